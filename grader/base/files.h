@@ -15,6 +15,9 @@ char *file_read(const char *path, GError **error);
 bool file_write(const char *path, const char *text, GError **error);
 bool file_write_bytes(const char *path, const void *bytes, size_t size, GError **error);
 
+/* Remove the drafts that killed writers left in a folder. Writing there does so too. */
+void folder_remove_drafts(const char *folder);
+
 bool file_copy(const char *from, const char *to, GError **error);
 
 /* Copy a file to the first free name among PATH.1.bak, PATH.2.bak..., and return that name. */
