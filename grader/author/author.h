@@ -28,6 +28,9 @@ char *source_function(const char *source, const char *name);
 /* mistakes.c: the checked list of a lesson's mistakes.json. */
 json_t *mistakes_read(const struct lesson *lesson, GError **error);
 
+/* Add a line to notes for each mistake that an edit of a data set could hide, or make a twin of. */
+void mistakes_note_data(const struct suite *suite, json_t *notes);
+
 /* Run the mistakes and the right answers on the visible cases, and record in the suite what the
  * mistakes give and what the harness asks of its helpers. */
 bool mistakes_record(struct solver *solver, const struct lesson *lesson, struct suite *suite,

@@ -81,8 +81,11 @@ static json_t *check_lesson(size_t index, void *data)
     for (guint i = 0; visible && visible->helpers->len > 0 && i < right->len; i++)
         check_file(&checker, right->pdata[i], "passed");
     size_t mistakes = check_mistakes(&checker);
-    return json_pack("{so si si}", "problems", checker.problems, "right", (int)right->len,
-                     "mistakes", (int)mistakes);
+    json_t *notes = json_array();
+    if (visible)
+        mistakes_note_data(visible, notes);
+    return json_pack("{so so si si}", "problems", checker.problems, "notes", notes, "right",
+                     (int)right->len, "mistakes", (int)mistakes);
 }
 
 static bool report_drift(json_t *files)
@@ -118,6 +121,10 @@ int command_check(struct grader *grader, const struct settings *settings)
         const char *id = ((const struct lesson *)lessons->pdata[i])->id;
         const json_t *report = json_array_get(reports, i);
         const json_t *problems = json_object_get(report, "problems");
+        const json_t *notes = json_object_get(report, "notes");
+        for (size_t j = 0; j < json_array_size(notes); j++)
+            printf("note  %s: %s; add a tiny case with numbers of its own\n", id,
+                   json_string_value(json_array_get(notes, j)));
         if (problems && json_array_size(problems) == 0) {
             printf("ok    %s: tables current, stub unfinished, solution and %g other answers pass, "
                    "%g mistakes named\n",

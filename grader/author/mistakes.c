@@ -60,6 +60,13 @@ static bool run_source(struct solver *solver, const struct lesson *lesson, const
     return runner != NULL;
 }
 
+/* Whether a student could learn from this outcome, if it is wrong. */
+static bool is_telling(const struct test *test, const struct outcome *outcome)
+{
+    return test_size(test) <= TINY &&
+           (outcome->ending == ENDING_RETURNED || outcome->ending == ENDING_REFUSED);
+}
+
 static bool record_mistake(struct solver *solver, const struct lesson *lesson, const char *solution,
                            const json_t *mistake, struct suite *suite, GError **error)
 {
@@ -86,13 +93,54 @@ static bool record_mistake(struct solver *solver, const struct lesson *lesson, c
                              json_text(test->about, "name"));
         json_object_set_new(json_object_get(test->about, "mistakes"), json_text(mistake, "id"),
                             outcome_to_json(&test->call, outcome));
-        bool telling = outcome->ending == ENDING_RETURNED || outcome->ending == ENDING_REFUSED;
-        shown |= telling && test_size(test) <= TINY;
+        shown |= is_telling(test, outcome);
     }
     json_t *entry = json_copy((json_t *)mistake);
     json_object_del(entry, "edits");
     json_array_append_new(json_object_get(suite->about, "mistakes"), entry);
     return shown || fail_with(error, "it gives no wrong value on a tiny visible case; add one");
+}
+
+/* What a mistake gives on a case, as the table records it. */
+static void recorded_outcome(const struct test *test, const char *id, struct outcome *outcome)
+{
+    const json_t *wrong = json_object_get(json_object_get(test->about, "mistakes"), id);
+    if (wrong)
+        outcome_from_json(&test->call, wrong, outcome);
+    else
+        outcome_copy(outcome, &test->expected);
+}
+
+/* Whether a case that uses no data shows the mistake or, given another, tells the two apart. */
+static bool stands_without_data(const struct suite *suite, const char *id, const char *other)
+{
+    for (guint i = 0; i < suite->tests->len; i++) {
+        const struct test *test = suite->tests->pdata[i];
+        g_auto(Outcome) first = {0};
+        g_auto(Outcome) second = {0};
+        recorded_outcome(test, id, &first);
+        recorded_outcome(test, other ? other : "", &second);
+        if (!json_flag(test->about, "from_data") && (other || is_telling(test, &first)) &&
+            !outcomes_agree(&test->call, &first, &second))
+            return true;
+    }
+    return false;
+}
+
+void mistakes_note_data(const struct suite *suite, json_t *notes)
+{
+    const json_t *mistakes = json_object_get(suite->about, "mistakes");
+    for (size_t i = 0; i < json_array_size(mistakes); i++) {
+        const char *id = json_text(json_array_get(mistakes, i), "id");
+        if (!stands_without_data(suite, id, NULL))
+            json_array_append_new(notes, json_sprintf("only a data set shows the mistake %s", id));
+        for (size_t j = 0; j < i; j++) {
+            const char *other = json_text(json_array_get(mistakes, j), "id");
+            if (!stands_without_data(suite, id, other))
+                json_array_append_new(
+                    notes, json_sprintf("only a data set tells the mistake %s from %s", id, other));
+        }
+    }
 }
 
 static bool add_helpers(const struct course *course, const struct lesson *lesson,

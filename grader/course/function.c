@@ -36,6 +36,15 @@ bool function_has_helper(const struct function *function, const char *name)
     return false;
 }
 
+bool function_uses_list(const struct function *function, const char *list)
+{
+    for (size_t i = 0; i < function->count; i++)
+        if (strcmp(function->args[i].index, list) == 0 ||
+            strcmp(function->args[i].value, list) == 0)
+            return true;
+    return false;
+}
+
 /* Take the identifier at *text, and the space around it. */
 static char *take_word(const char **text)
 {

@@ -46,6 +46,9 @@ int function_arg(const struct function *function, const char *name);
 /* Whether its harness may ask for that exercise. */
 bool function_has_helper(const struct function *function, const char *name);
 
+/* Whether an argument is labelled from the list of names so called. */
+bool function_uses_list(const struct function *function, const char *list);
+
 const char *type_name(enum type type);
 size_t type_size(enum type type);
 

@@ -2,7 +2,9 @@
  *
  * The grader calls draw_lesson twice, with the student's outputs and with the expected ones, and
  * marks where the two pictures differ. So draw_lesson only draws what it is given. It runs in the
- * trusted process on outputs that may be garbage: take every index through drawing_index. */
+ * trusted process on outputs that may be garbage: take every index through drawing_index.
+ *
+ * `make tables` refuses a picture that names a case, an argument or a list that is not there. */
 #ifndef DRAWING_H
 #define DRAWING_H
 
@@ -21,7 +23,7 @@ struct source {
     const char *arg;
 };
 
-/* How many numbers the argument has room for; 0 if there is no such case. */
+/* How many numbers the argument has room for. */
 size_t drawing_count(const struct drawing *drawing, struct source source);
 
 /* Number i of the argument; NaN if it is out of range or unset, or the call did not return. */
@@ -54,7 +56,7 @@ struct fan {
     struct source chosen; /* the index of the chosen token */
     struct source note;   /* a number to show under each token... */
     const char *format;   /* ...through this printf format for one double */
-    size_t most;          /* draw this many tokens, in id order, and the rest as leftover; 0: all */
+    size_t most;          /* draw this many of the likeliest, and the rest as leftover; 0: all */
 };
 
 /* Draw a fan under a new root, and return the root. */

@@ -5,7 +5,8 @@
 #include "oracle/recipe.h"
 
 enum {
-    MAX_REPEAT = 1000
+    MAX_REPEAT = 1000,
+    MAX_SHIFTS = 8
 };
 
 /* Each case has a stream of its own, so adding one leaves those before it as they were. */
@@ -39,6 +40,29 @@ static bool make_test(struct kitchen *kitchen, const json_t *entry, int copy, st
                      outcome->detail ? outcome->detail : "");
 }
 
+/* A data set may put a case where right answers differ by their rounding. Such a case is made again
+ * from slightly moved numbers. One that no move frees is on its boundary by design, and stays. */
+static bool make_fair_test(struct kitchen *kitchen, const json_t *entry, int copy,
+                           struct test **test, GError **error)
+{
+    kitchen->shift = 0;
+    bool fair = true;
+    if (!make_test(kitchen, entry, copy, *test, error) ||
+        (json_object_size(kitchen->sources) && !test_is_fair(kitchen->solver, *test, &fair, error)))
+        return false;
+    for (int shifts = 1; !fair && shifts <= MAX_SHIFTS; shifts++) {
+        struct test *moved = test_new((*test)->call.function);
+        kitchen->shift = 1e-5 * shifts;
+        fair = make_test(kitchen, entry, copy, moved, NULL) &&
+               test_is_fair(kitchen->solver, moved, &fair, NULL) && fair;
+        test_free(fair ? *test : moved);
+        *test = fair ? moved : *test;
+    }
+    if (json_object_size(kitchen->sources))
+        json_object_set_new((*test)->about, "from_data", json_true());
+    return true;
+}
+
 static bool add_entry(struct kitchen *kitchen, const char *seed, const struct function *function,
                       const json_t *entries, size_t index, GPtrArray *tests, GError **error)
 {
@@ -48,10 +72,18 @@ static bool add_entry(struct kitchen *kitchen, const char *seed, const struct fu
     int copies = (int)CLAMP(json_number(entry, "repeat"), 1, MAX_REPEAT);
     for (int copy = 0; copy < copies; copy++) {
         struct test *test = test_new(function);
-        g_ptr_array_add(tests, test);
+        json_auto_t *sources = kitchen->sources = json_object();
         seed_case(&kitchen->rng, seed, function->name, index, copy);
-        if (!make_test(kitchen, entry, copy, test, error))
-            return false;
+        bool made = make_fair_test(kitchen, entry, copy, &test, error);
+        kitchen->sources = NULL;
+        g_ptr_array_add(tests, test);
+        if (made)
+            continue;
+        const char *name;
+        const json_t *kind;
+        json_object_foreach (sources, name, kind)
+            g_prefix_error(error, "with the %s %s: ", json_string_value(kind), name);
+        return false;
     }
     return true;
 }

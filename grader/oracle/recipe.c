@@ -1,7 +1,6 @@
 #include "oracle/recipe.h"
 
 #include <math.h>
-#include <nextok/columns.h>
 
 /* An input as it is put together. Text is held as the numbers of its bytes. */
 typedef struct dish {
@@ -22,6 +21,13 @@ static void dish_clear(struct dish *dish)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dish, dish_clear)
 
+static void dish_append(struct dish *dish, const struct dish *part)
+{
+    if (json_array_size(dish->labels) == dish->numbers->len)
+        json_array_extend(dish->labels, part->labels);
+    g_array_append_vals(dish->numbers, part->numbers->data, part->numbers->len);
+}
+
 static bool make(struct kitchen *kitchen, const json_t *input, struct order order,
                  struct dish *dish, GError **error);
 
@@ -39,26 +45,19 @@ static json_t *valid_text(const char *text)
     return json_string(valid);
 }
 
-static bool make_data(const struct kitchen *kitchen, const json_t *input, struct dish *dish,
-                      GError **error)
+/* With "count", the column is cut, or starts again, to give that many numbers. */
+static bool make_data(const struct kitchen *kitchen, const json_t *input, struct order order,
+                      struct dish *dish, GError **error)
 {
-    const json_t *tokens = json_object_get(input, "after");
-    g_autofree const char **after = g_new0(const char *, json_array_size(tokens) + 1);
-    for (size_t i = 0; i < json_array_size(tokens); i++) {
-        after[i] = json_string_value(json_array_get(tokens, i));
-        if (!after[i])
-            return fail_with(error, "\"after\" must list tokens as strings");
-    }
-    const char *name = *json_text(input, "column") ? json_text(input, "column") : "logits";
+    json_object_set_new(kitchen->sources, json_text(input, "data"), json_string("data set"));
     nt_column column;
-    nt_error problem;
-    if (nt_data_column("data", json_text(input, "data"), name, after, json_array_size(tokens),
-                       &column, &problem) != NT_OK)
-        return fail_with(error, "%s", problem.message);
-    for (size_t i = 0; i < column.n; i++) {
-        add_computed(kitchen, dish, column.values[i]);
+    if (!recipe_column(input, kitchen->shift, &column, error))
+        return false;
+    size_t count = json_object_get(input, "count") && column.n ? order.count : column.n;
+    for (size_t i = 0; i < count; i++) {
+        add_computed(kitchen, dish, column.values[i % column.n]);
         if (column.labels && kitchen->for_table)
-            json_array_append_new(dish->labels, valid_text(column.labels[i]));
+            json_array_append_new(dish->labels, valid_text(column.labels[i % column.n]));
     }
     if (column.prompt && !json_object_get(dish->about, "prompt"))
         json_object_set_new(dish->about, "prompt", valid_text(column.prompt));
@@ -101,6 +100,7 @@ static bool make_call(struct kitchen *kitchen, const json_t *input, struct dish 
 static bool make_figure(const struct kitchen *kitchen, const char *name, struct dish *dish,
                         GError **error)
 {
+    json_object_set_new(kitchen->sources, name, json_string("figure"));
     const char *text = json_text(kitchen->figures, name);
     if (!*text)
         return fail_with(error, "there is no figure called %s", name);
@@ -144,6 +144,37 @@ static bool make_list(struct kitchen *kitchen, const json_t *list, struct order 
     return true;
 }
 
+/* Join the inputs as rows, each padded to the length of the longest. */
+static bool make_rows(struct kitchen *kitchen, const json_t *input, struct order order,
+                      struct dish *dish, GError **error)
+{
+    const json_t *list = json_object_get(input, "join");
+    double pad;
+    if (!recipe_number(order.call, json_object_get(input, "pad"), &pad, error))
+        return false;
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct dish));
+    g_array_set_clear_func(rows, (GDestroyNotify)dish_clear);
+    guint longest = 0;
+    order.count = 1;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        struct dish row = dish_new(dish->about);
+        g_array_append_val(rows, row);
+        if (!make(kitchen, json_array_get(list, i), order, &row, error))
+            return false;
+        longest = MAX(longest, row.numbers->len);
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        const struct dish *row = &g_array_index(rows, struct dish, i);
+        while (row->numbers->len < longest) {
+            if (json_array_size(row->labels) == row->numbers->len)
+                json_array_append_new(row->labels, json_string(""));
+            g_array_append_val(row->numbers, pad);
+        }
+        dish_append(dish, row);
+    }
+    return true;
+}
+
 /* Apply "first", "add" and "shuffle". */
 static bool season(struct kitchen *kitchen, const json_t *input, const struct call *call,
                    struct dish *dish, GError **error)
@@ -180,7 +211,7 @@ static bool make_object(struct kitchen *kitchen, const json_t *input, struct ord
     if (json_object_get(input, "call"))
         return make_call(kitchen, input, dish, error);
     if (!json_check_keys(input,
-                         "data column after figure join fill stream between step one_of pieces "
+                         "data column after figure join pad fill stream between step one_of pieces "
                          "random row masked count first add shuffle",
                          error))
         return false;
@@ -191,9 +222,11 @@ static bool make_object(struct kitchen *kitchen, const json_t *input, struct ord
         order.count = (size_t)fmin(fmax(count, 0), MAX_ELEMENTS);
     }
     if (json_object_get(input, "data"))
-        return make_data(kitchen, input, dish, error);
+        return make_data(kitchen, input, order, dish, error);
     if (json_object_get(input, "figure"))
         return make_figure(kitchen, json_text(input, "figure"), dish, error);
+    if (json_object_get(input, "pad"))
+        return make_rows(kitchen, input, order, dish, error);
     if (json_object_get(input, "join"))
         return make_list(kitchen, json_object_get(input, "join"), order, dish, error);
     if (json_object_get(input, "one_of"))
@@ -220,9 +253,7 @@ static bool make(struct kitchen *kitchen, const json_t *input, struct order orde
         if (!make_object(kitchen, input, order, &part, error) ||
             !season(kitchen, input, order.call, &part, error))
             return false;
-        if (json_array_size(dish->labels) == dish->numbers->len)
-            json_array_extend(dish->labels, part.labels);
-        g_array_append_vals(dish->numbers, part.numbers->data, part.numbers->len);
+        dish_append(dish, &part);
         return true;
     }
     double number;

@@ -4,13 +4,16 @@
 
 #include "sandbox/solver.h"
 
+#include <nextok/columns.h>
 #include <nextok/random.h>
 
 struct kitchen {
     struct solver *solver;
     const json_t *figures;
     nt_rng rng;
-    bool for_table; /* keep names, and round away digits that depend on the maths library */
+    bool for_table;  /* keep names, and round away digits that depend on the maths library */
+    json_t *sources; /* an object, which gains a key for each data set and figure that is read */
+    double shift;    /* how far to move a data set's numbers, to get a case off a boundary */
 };
 
 /* The argument that an input is being made for. */
@@ -32,6 +35,17 @@ bool recipe_make_random(nt_rng *rng, const json_t *input, struct order order, GA
 
 /* A number, true or false, "inf", "-inf", "unset", or an expression over the earlier arguments. */
 bool recipe_number(const struct call *call, const json_t *json, double *number, GError **error);
+
+/* column.c: read the column that a "data" input names, moved by shift. It is empty if its "after"
+ * goes by rank beyond the end of a recording. */
+bool recipe_column(const json_t *input, double shift, nt_column *column, GError **error);
+
+/* fair.c: set *fair to whether every right answer gives what the test expects, however it rounds.
+ */
+bool test_is_fair(struct solver *solver, const struct test *test, bool *fair, GError **error);
+
+/* Whether a number is a short binary fraction, with which sums and comparisons are exact. */
+bool number_is_exact(double number);
 
 /* A uniform integer below limit. */
 size_t random_below(nt_rng *rng, size_t limit);

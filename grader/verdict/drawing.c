@@ -4,50 +4,71 @@
 #include "verdict/picture.h"
 
 #include <math.h>
+#include <nextok/rank.h>
 
 struct drawing {
     const struct suite *suite;
     const struct outcome *outcomes; /* NULL for the expected ones */
     nt_tree *tree;
     GPtrArray *texts;
+    struct drawing_log *log; /* or NULL */
 };
 
 nt_tree *drawing_run(void (*draw)(struct drawing *), const char *title, const struct suite *visible,
-                     const struct outcome *outcomes)
+                     const struct outcome *outcomes, struct drawing_log *log)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    struct drawing drawing = {visible, outcomes, NULL, texts};
+    struct drawing drawing = {visible, outcomes, NULL, texts, log};
     if (nt_tree_new(title, &drawing.tree) != NT_OK)
         g_error("out of memory");
     draw(&drawing);
     return drawing.tree;
 }
 
+/* Where to report a name that refers to nothing. Only the first is kept. */
+static GError **complaint(const struct drawing *drawing)
+{
+    return drawing->log && !drawing->log->error ? &drawing->log->error : NULL;
+}
+
+static const struct test *find_test(const struct drawing *drawing, const char *name)
+{
+    const struct test *test = suite_test(drawing->suite, name);
+    if (name && !test)
+        (void)fail_with(complaint(drawing), "cases.json has no case called \"%s\"", name);
+    return test;
+}
+
 struct found {
     GBytes *value; /* NULL if the call did not return */
     enum type type;
     size_t room, filled;
+    const char *list; /* of the names of its elements; NULL if there is no such argument */
 };
 
 static struct found find(const struct drawing *drawing, struct source source)
 {
-    const struct test *test = suite_test(drawing->suite, source.test);
+    const struct test *test = find_test(drawing, source.test);
     int index = test && source.arg ? function_arg(test->call.function, source.arg) : -1;
+    if (test && index < 0)
+        (void)fail_with(complaint(drawing), "%s, in the case \"%s\", has no argument called \"%s\"",
+                        test->call.function->name, source.test, source.arg ? source.arg : "");
     if (index < 0)
         return (struct found){0};
     const struct arg *arg = &test->call.function->args[index];
     size_t room = test->call.counts[index];
+    const char *list = *arg->index ? arg->index : "tokens";
     if (!arg->writes)
-        return (struct found){test->call.in[index], arg->type, room, room};
+        return (struct found){test->call.in[index], arg->type, room, room, list};
 
     guint position = 0;
     g_ptr_array_find(drawing->suite->tests, test, &position);
     const struct outcome *outcome =
         drawing->outcomes ? &drawing->outcomes[position] : &test->expected;
     if (outcome->ending != ENDING_RETURNED)
-        return (struct found){NULL, arg->type, room, 0};
+        return (struct found){NULL, arg->type, room, 0, list};
     return (struct found){outcome->out[index], arg->type, room,
-                          outcome_count(&test->call, outcome, (size_t)index)};
+                          outcome_count(&test->call, outcome, (size_t)index), list};
 }
 
 size_t drawing_count(const struct drawing *drawing, struct source source)
@@ -82,6 +103,9 @@ const char *drawing_format(struct drawing *drawing, const char *format, ...)
 const char *drawing_text(struct drawing *drawing, struct source source)
 {
     struct found found = find(drawing, source);
+    if (found.list && found.type != TYPE_CHAR)
+        (void)fail_with(complaint(drawing), "the argument \"%s\" of the case \"%s\" is not text",
+                        source.arg, source.test);
     g_autofree char *text = value_string(found.type == TYPE_CHAR ? found.value : NULL);
     size_t length = strcspn(text, (const char[]){(char)UNSET_BYTE, '\0'});
     return drawing_format(drawing, "%.*s", (int)MIN(length, found.filled), text);
@@ -89,14 +113,23 @@ const char *drawing_text(struct drawing *drawing, struct source source)
 
 const char *drawing_name(struct drawing *drawing, const char *test, const char *list, size_t i)
 {
-    const struct test *found = suite_test(drawing->suite, test);
+    const struct test *found = find_test(drawing, test);
+    const json_t *lists = found ? json_object_get(found->about, "names") : NULL;
+    if (drawing->log)
+        g_hash_table_add(drawing->log->lists, g_strdup(list));
+    /* A case with no names at all is drawn with numbers. */
+    if (found && !json_object_get(lists, list) &&
+        (json_object_size(lists) ||
+         (strcmp(list, "tokens") != 0 && !function_uses_list(found->call.function, list))))
+        (void)fail_with(complaint(drawing), "the case \"%s\" has no list of names called \"%s\"",
+                        test, list);
     const char *name = found ? test_name_of(found, list, i) : NULL;
     return name ? name : drawing_format(drawing, "#%zu", i);
 }
 
 const char *drawing_prompt(const struct drawing *drawing, const char *test)
 {
-    const struct test *found = suite_test(drawing->suite, test);
+    const struct test *found = find_test(drawing, test);
     return found ? json_text(found->about, "prompt") : "";
 }
 
@@ -105,6 +138,22 @@ size_t drawing_add(struct drawing *drawing, nt_node node)
     size_t index = NT_TREE_ROOT;
     nt_tree_add(drawing->tree, &node, &index);
     return index;
+}
+
+/* Which tokens of a fan are drawn. The expected outputs decide, so both pictures have the same. */
+static bool *shown_tokens(const struct drawing *drawing, struct fan fan, size_t count)
+{
+    struct drawing expected = *drawing;
+    expected.outcomes = NULL;
+    g_autofree double *probs = g_new0(double, count + 1);
+    g_autofree size_t *order = g_new0(size_t, count + 1);
+    for (size_t i = 0; i < count; i++)
+        probs[i] = fmax(drawing_number(&expected, fan.probs, i), -INFINITY);
+    bool ranked = fan.most && nt_rank(probs, count, order) == NT_OK;
+    bool *shown = g_new0(bool, count + 1);
+    for (size_t rank = 0; rank < count; rank++)
+        shown[ranked ? order[rank] : rank] = !fan.most || rank < fan.most;
+    return shown;
 }
 
 size_t drawing_fan(struct drawing *drawing, struct fan fan)
@@ -117,18 +166,19 @@ size_t drawing_fan(struct drawing *drawing, struct fan fan)
     size_t chosen = drawing_index(drawing, fan.chosen, 0, count);
     nt_node rest = {root, NULL, 0, NULL, NULL, NT_NODE_LEFTOVER | NT_NODE_PLAIN | NT_NODE_CUT};
     size_t left_out = 0;
+    g_autofree bool *shown = shown_tokens(drawing, fan, count);
     for (size_t i = 0; i < count; i++) {
         nt_node node = {root, NULL, drawing_number(drawing, fan.probs, i), NULL, NULL, 0};
         node.flags |= i == chosen ? NT_NODE_CHOSEN : 0;
         node.flags |= drawing_number(drawing, fan.keep, i) == 0 ? NT_NODE_CUT : 0;
-        if (fan.most && i >= fan.most && i != chosen) {
+        if (!shown[i] && i != chosen) {
             left_out++;
             rest.prob += node.prob;
             rest.flags &= node.flags | ~(unsigned)NT_NODE_CUT;
             continue;
         }
         double note = drawing_number(drawing, fan.note, i);
-        node.text = drawing_name(drawing, test, "tokens", i);
+        node.text = drawing_name(drawing, test, find(drawing, fan.probs).list, i);
         if (fan.format)
             node.note = isnan(note) ? "?" : drawing_format(drawing, fan.format, note);
         drawing_add(drawing, node);

@@ -74,17 +74,67 @@ static nt_tree *compare(const char *title, const nt_tree *own, const nt_tree *ex
     return marked;
 }
 
-char *picture_dot(const char *home, const struct lesson *lesson, const struct suite *visible,
-                  const struct outcome *outcomes)
+typedef void draw_function(struct drawing *);
+
+/* NULL on failure, which dlerror explains. */
+static draw_function *load(const char *home, const struct lesson *lesson)
 {
     g_autofree char *path = picture_plugin(home, lesson);
     void *plugin = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void (*draw)(struct drawing *) =
-        plugin ? (void (*)(struct drawing *))dlsym(plugin, "draw_lesson") : NULL;
+    return plugin ? (draw_function *)dlsym(plugin, "draw_lesson") : NULL;
+}
+
+static bool check_lists(const struct lesson *lesson, const struct test *test, GHashTable *drawn,
+                        GError **error)
+{
+    const char *list;
+    const json_t *names;
+    json_object_foreach (json_object_get(test->about, "names"), list, names) {
+        bool brought = json_flag(test->about, "from_data") && strcmp(list, "tokens") == 0;
+        if (!brought && !function_uses_list(test->call.function, list) &&
+            !g_hash_table_contains(drawn, list))
+            return fail_with(
+                error,
+                "lessons/%s/cases.json: the case \"%s\" has names called \"%s\", which "
+                "neither lesson.json nor tree.c uses",
+                lesson->id, json_text(test->about, "name"), list);
+    }
+    return true;
+}
+
+bool picture_check(const char *home, const struct lesson *lesson, const struct suite *visible,
+                   GError **error)
+{
+    g_autofree char *source = lesson_path(lesson, "lessons", "tree.c");
+    g_autoptr(GHashTable) lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (g_file_test(source, G_FILE_TEST_EXISTS)) {
+        draw_function *draw = load(home, lesson);
+        if (!draw)
+            return fail_with(error, "%s does not load: %s", source, dlerror());
+        /* It may read other cases when the exercise is unfinished. */
+        g_autofree struct outcome *unfinished = g_new0(struct outcome, visible->tests->len);
+        struct drawing_log log = {NULL, lists};
+        nt_tree_free(drawing_run(draw, lesson->title, visible, NULL, &log));
+        nt_tree_free(drawing_run(draw, lesson->title, visible, unfinished, &log));
+        if (log.error) {
+            g_propagate_prefixed_error(error, log.error, "%s: ", source);
+            return false;
+        }
+    }
+    for (guint i = 0; i < visible->tests->len; i++)
+        if (!check_lists(lesson, visible->tests->pdata[i], lists, error))
+            return false;
+    return true;
+}
+
+char *picture_dot(const char *home, const struct lesson *lesson, const struct suite *visible,
+                  const struct outcome *outcomes)
+{
+    draw_function *draw = load(home, lesson);
     if (!draw)
         return NULL;
-    nt_tree *expected = drawing_run(draw, lesson->title, visible, NULL);
-    nt_tree *own = outcomes ? drawing_run(draw, lesson->title, visible, outcomes) : NULL;
+    nt_tree *expected = drawing_run(draw, lesson->title, visible, NULL, NULL);
+    nt_tree *own = outcomes ? drawing_run(draw, lesson->title, visible, outcomes, NULL) : NULL;
     nt_tree *marked = own ? compare(lesson->title, own, expected) : NULL;
     char *dot = NULL;
     nt_tree_dot(marked ? marked : expected, &dot);

@@ -17,9 +17,20 @@ char *picture_dot(const char *home, const struct lesson *lesson, const struct su
 /* SVG for some DOT, through Graphviz unless that picture has been drawn before; NULL on failure. */
 char *picture_svg(const char *dot, GError **error);
 
-/* drawing.c: run a lesson's draw_lesson. The caller frees the tree. */
+/* Fail if the lesson's tree.c does not load or names something that is not there, or if nothing
+ * reads one of a case's lists of names. */
+bool picture_check(const char *home, const struct lesson *lesson, const struct suite *visible,
+                   GError **error);
+
+/* What a picture asked for. */
+struct drawing_log {
+    GError *error;     /* about the first name that referred to nothing */
+    GHashTable *lists; /* the set of the lists of names that it read */
+};
+
+/* drawing.c: run a lesson's draw_lesson. The caller frees the tree. log may be NULL. */
 struct drawing;
 nt_tree *drawing_run(void (*draw)(struct drawing *), const char *title, const struct suite *visible,
-                     const struct outcome *outcomes);
+                     const struct outcome *outcomes, struct drawing_log *log);
 
 #endif

@@ -4,18 +4,18 @@
 void draw_lesson(struct drawing *drawing)
 {
     drawing_fan(drawing, (struct fan){
-                             .caption = "(toy model)",
-                             .probs = {"five words", "probs"},
-                             .chosen = {"the best of five words", "return"},
-                             .note = {"five words", "logits"},
+                             .caption = "(five-words)",
+                             .probs = {"five-words", "probs"},
+                             .chosen = {"the best of five-words", "return"},
+                             .note = {"five-words", "logits"},
                              .format = "logit %.1f",
                              .most = 8,
                          });
     drawing_fan(drawing, (struct fan){
-                             .caption = "(real model)",
-                             .probs = {"the parcel sentence", "probs"},
-                             .chosen = {"the best token for the parcel sentence", "return"},
-                             .note = {"the parcel sentence", "logits"},
+                             .caption = "(parcel)",
+                             .probs = {"the parcel data", "probs"},
+                             .chosen = {"the best token for the parcel data", "return"},
+                             .note = {"the parcel data", "logits"},
                              .format = "logit %.1f",
                              .most = 5,
                          });

@@ -15,8 +15,8 @@ static void draw_at(struct drawing *drawing, const char *subject, const char *te
 
 void draw_lesson(struct drawing *drawing)
 {
-    draw_at(drawing, "the parcel sentence", "1");
-    draw_at(drawing, "the parcel sentence", "2");
+    draw_at(drawing, "the parcel data", "1");
+    draw_at(drawing, "the parcel data", "2");
     draw_at(drawing, "the featured prompt", "0.5");
     draw_at(drawing, "the featured prompt", "1.5");
 }

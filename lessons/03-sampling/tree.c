@@ -3,8 +3,8 @@
 
 void draw_lesson(struct drawing *drawing)
 {
-    const char *one = "one draw of five words";
-    const char *many = "1,000 draws of five words";
+    const char *one = "one draw of five-words";
+    const char *many = "1,000 draws of five-words";
     double u = drawing_number(drawing, (struct source){one, "u"}, 0);
     drawing_fan(drawing, (struct fan){
                              .caption = drawing_format(drawing, "(one draw: u = %.4f)", u),

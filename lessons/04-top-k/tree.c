@@ -1,10 +1,10 @@
-/* The eight words after the cut, and again after the survivors have been renormalised. */
+/* The data set eight-words after the cut, and again after the survivors have been renormalised. */
 #include "drawing.h"
 
 void draw_lesson(struct drawing *drawing)
 {
-    const char *cut = "eight words with k = 3";
-    const char *shared = "the best three of eight words";
+    const char *cut = "eight-words with k = 3";
+    const char *shared = "the best three of eight-words";
     drawing_fan(drawing, (struct fan){
                              .caption = "(cut with k = 3)",
                              .probs = {cut, "probs"},

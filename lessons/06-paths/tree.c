@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* The case called "<path>, step 2" holds the path's first two steps. */
+/* The case called "<path>, up to step 2" holds the path's first two steps. */
 static void draw_path(struct drawing *drawing, const char *path, size_t most, const char *caption)
 {
     nt_node root = {.parent = NT_TREE_ROOT, .prob = NAN, .note = caption};
@@ -14,7 +14,7 @@ static void draw_path(struct drawing *drawing, const char *path, size_t most, co
     size_t steps = drawing_count(drawing, probs);
     for (size_t i = 0; i < steps && i < most; i++) {
         const char *test =
-            i + 1 == steps ? path : drawing_format(drawing, "%s, step %zu", path, i + 1);
+            i + 1 == steps ? path : drawing_format(drawing, "%s, up to step %zu", path, i + 1);
         double logprob = drawing_number(drawing, (struct source){test, "return"}, 0);
         nt_node node = {
             .parent = parent,
@@ -34,11 +34,12 @@ static const char *continuations(struct drawing *drawing, const char *test)
     double vocab = drawing_number(drawing, (struct source){test, "vocab"}, 0);
     double power = drawing_number(drawing, (struct source){test, "return"}, 0);
     const char *exponent = isnan(power) ? "?" : drawing_format(drawing, "%.1f", power);
-    return drawing_format(drawing, "(%.0f^%.0f = 10^%s paths)", vocab, steps, exponent);
+    return drawing_format(drawing, "(%.0f tokens would make 10^%s paths of %.0f)", vocab, exponent,
+                          steps);
 }
 
 void draw_lesson(struct drawing *drawing)
 {
     draw_path(drawing, "the opening", 4, continuations(drawing, "100,000 tokens over 4 steps"));
-    draw_path(drawing, "the parcel path", 4, continuations(drawing, "262,144 tokens over 4 steps"));
+    draw_path(drawing, "parcel-path", 4, continuations(drawing, "262,144 tokens over 4 steps"));
 }

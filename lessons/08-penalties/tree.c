@@ -1,9 +1,9 @@
-/* The counting model after ". the", and what each kind of penalty does to its favourite word. */
+/* The counting model at its start, and what each kind of penalty does to its favourite word. */
 #include "drawing.h"
 
 #include <math.h>
 
-static const char *const model = "the counting model after \". the\"";
+static const char *const model = "the counting model at the start";
 
 /* Add a caption with the score before and after a penalty. */
 static void add_penalty(struct drawing *drawing, size_t word, const char *caption,
@@ -24,9 +24,10 @@ void draw_lesson(struct drawing *drawing)
 {
     struct source counts = {model, "counts"}, probs = {model, "probs"};
     size_t n = drawing_count(drawing, counts);
-    size_t root = drawing_add(
-        drawing,
-        (nt_node){.parent = NT_TREE_ROOT, .text = ". the", .prob = NAN, .note = "smoothed counts"});
+    size_t root = drawing_add(drawing, (nt_node){.parent = NT_TREE_ROOT,
+                                                 .text = drawing_prompt(drawing, model),
+                                                 .prob = NAN,
+                                                 .note = "smoothed counts"});
     size_t favourite = root, unseen = 0;
     double most = 0, unseen_mass = 0;
     for (size_t i = 0; i < n; i++) {
@@ -46,17 +47,18 @@ void draw_lesson(struct drawing *drawing)
             favourite = word;
         }
     }
-    drawing_add(drawing, (nt_node){.parent = root,
-                                   .text = drawing_format(drawing, "%zu words never seen", unseen),
-                                   .prob = unseen_mass,
-                                   .flags = NT_NODE_LEFTOVER | NT_NODE_PLAIN});
+    if (unseen > 0)
+        drawing_add(drawing, (nt_node){.parent = root,
+                                       .text = drawing_format(drawing, "%zu never seen", unseen),
+                                       .prob = unseen_mass,
+                                       .flags = NT_NODE_LEFTOVER | NT_NODE_PLAIN});
 
     add_penalty(drawing, favourite, "written once, frequency 1",
-                (struct source){"cat, written once, at frequency 1", "logprob"});
+                (struct source){"the favourite, written once, at frequency 1", "logprob"});
     add_penalty(drawing, favourite, "written 3 times, frequency 1",
-                (struct source){"cat, written 3 times, at frequency 1", "logprob"});
+                (struct source){"the favourite, written 3 times, at frequency 1", "logprob"});
     add_penalty(drawing, favourite, "written 3 times, presence 1",
-                (struct source){"cat, written 3 times, at presence 1", "logprob"});
+                (struct source){"the favourite, written 3 times, at presence 1", "logprob"});
     add_penalty(drawing, favourite, "written 3 times, factor 1.5",
-                (struct source){"cat, written 3 times, at factor 1.5", "logit"});
+                (struct source){"the favourite, written 3 times, at factor 1.5", "logit"});
 }

@@ -1,11 +1,11 @@
-/* What the whole pipeline leaves of five words and which one it draws, then the fast top-p. */
+/* What the whole pipeline leaves of five-words and which one it draws, then the fast top-p. */
 #include "drawing.h"
 
 #include <math.h>
 
 static void draw_pipeline(struct drawing *drawing)
 {
-    const char *test = "five words through every stage";
+    const char *test = "five-words through every stage";
     struct source probs = {test, "probs"};
     size_t n = drawing_count(drawing, probs);
     size_t chosen = drawing_index(drawing, (struct source){test, "return"}, 0, n);
@@ -33,11 +33,12 @@ static void draw_pipeline(struct drawing *drawing)
 
 void draw_lesson(struct drawing *drawing)
 {
-    const char *test = "eight words at p = 0.8";
+    const char *test = "eight-words at p = 0.8";
     draw_pipeline(drawing);
     drawing_fan(drawing, (struct fan){
                              .caption = "(fast top-p 0.8)",
                              .probs = {test, "probs"},
                              .keep = {test, "keep"},
+                             .most = 10,
                          });
 }
