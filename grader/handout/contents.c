@@ -5,10 +5,6 @@
 #include "base/files.h"
 #include "base/text.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <sys/random.h>
-
 #define CONTENTS "grader/handout/contents.txt"
 
 static gboolean fill_name(const GMatchInfo *match, GString *out, void *values)
@@ -138,21 +134,4 @@ bool require_current_tables(struct grader *grader, const GPtrArray *lessons, GEr
                     : "");
     }
     return files != NULL;
-}
-
-bool ensure_private_seed(GError **error)
-{
-    if (g_file_test(PRIVATE_SEED_FILE, G_FILE_TEST_EXISTS))
-        return true;
-    unsigned char random[32];
-    if (getentropy(random, sizeof random) != 0)
-        return fail_with(error, "the system gives no random numbers: %s", g_strerror(errno));
-    g_autofree char *digits = g_compute_checksum_for_data(G_CHECKSUM_SHA256, random, sizeof random);
-    g_autofree char *line = g_strconcat(digits, "\n", NULL);
-    if (!g_file_set_contents_full(PRIVATE_SEED_FILE, line, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
-                                  error))
-        return false;
-    puts("Made " PRIVATE_SEED_FILE ", from which this course's hidden cases are now drawn.\n"
-         "Commit it to your private repository, so that all who grade use the same cases.\n");
-    return true;
 }

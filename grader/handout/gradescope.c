@@ -9,7 +9,10 @@ static bool write_autograder(struct grader *grader, const GPtrArray *lessons, co
                              GError **error)
 {
     if (!require_private_place(zip, "the solutions", error) || !bundle_check_zip_name(zip, error) ||
-        !require_current_tables(grader, lessons, error) || !ensure_private_seed(error))
+        !require_current_tables(grader, lessons, error))
+        return false;
+    json_auto_t *record = term_begin(grader->course, NULL, error);
+    if (!record || !term_save(record, error))
         return false;
     double points = 0;
     g_autoptr(GString) ids = g_string_new(NULL);

@@ -20,20 +20,6 @@ static GPtrArray *with_released(const struct course *course, GPtrArray *chosen,
     return lessons;
 }
 
-/* The instructor may have worked in exercises/, so stubs come from the tables. */
-static bool add_stubs(GTree *bundle, const GPtrArray *lessons, GError **error)
-{
-    for (guint i = 0; i < lessons->len; i++) {
-        const struct lesson *lesson = lessons->pdata[i];
-        json_auto_t *table = json_read(lesson->table, error);
-        if (!table)
-            return false;
-        bundle_add_text(bundle, lesson->stub, json_text(table, "stub"));
-        bundle_add_text(bundle, lesson->exercise, json_text(table, "stub"));
-    }
-    return true;
-}
-
 /* Where no lesson was named, an earlier handout is only brought up to date: a release is for good.
  */
 static bool write_handout(struct grader *grader, GPtrArray *chosen, bool named, const char *folder,
@@ -49,11 +35,12 @@ static bool write_handout(struct grader *grader, GPtrArray *chosen, bool named, 
     const char *groups[] = {"core", "lesson", "student", options.decoding ? "decoding" : NULL,
                             NULL};
     g_autoptr(GTree) bundle = bundle_new();
-    if (!contents_add(bundle, groups, lessons, error) || !add_stubs(bundle, lessons, error) ||
+    if (!contents_add(bundle, groups, lessons, error) ||
+        !release_add_stubs(bundle, folder, lessons, error) ||
         !pages_add(bundle, grader->course, lessons, error))
         return false;
     pages_tidy(bundle);
-    if (!ensure_private_seed(error) || !release_write(folder, manifest, bundle, lessons, error))
+    if (!release_write(grader->course, folder, manifest, bundle, lessons, error))
         return false;
 
     printf("%s holds lesson%s", folder, lessons->len == 1 ? "" : "s");

@@ -12,7 +12,7 @@
 /* The settings that only these commands take. */
 extern struct handout_options {
     char *out, *assignment;
-    gboolean decoding;
+    gboolean decoding, new_seed;
 } options;
 
 int command_handout(struct grader *grader, const struct settings *settings);
@@ -25,9 +25,6 @@ bool contents_add(GTree *bundle, const char *const *groups, const GPtrArray *les
 
 /* Fail unless the generated files of these lessons are what `make tables` would write. */
 bool require_current_tables(struct grader *grader, const GPtrArray *lessons, GError **error);
-
-/* Make the private seed, and say so, unless there is one. */
-bool ensure_private_seed(GError **error);
 
 /* text with each @name@ replaced by that member of values. A value is never searched in turn. */
 char *template_fill(const char *text, const json_t *values);
@@ -47,9 +44,17 @@ void pages_tidy(GTree *bundle);
  * has had none. NULL for any other folder. */
 json_t *release_open(const char *folder, GError **error);
 
-/* Bring the folder up to date with the bundle, and say what changed. Edited exercises stay, and any
- * other edited file is copied before it is replaced. */
-bool release_write(const char *folder, const json_t *manifest, GTree *bundle,
-                   const GPtrArray *lessons, GError **error);
+/* Add the stubs, and the exercises as that folder is to have them; see update/stubs.h. */
+bool release_add_stubs(GTree *bundle, const char *folder, const GPtrArray *lessons, GError **error);
+
+/* Give the folder, whose manifest is `before`, the bundle as its next release. */
+bool release_write(const struct course *course, const char *folder, const json_t *before,
+                   GTree *bundle, const GPtrArray *lessons, GError **error);
+
+/* seed.c: see that the private seed is this term's, making it if nothing has gone out yet. Returns
+ * the record of course/term.h as it is to be, with the "course" and "seed_mark" for a manifest;
+ * NULL on failure. manifest is that of the folder about to be written, or NULL. */
+json_t *term_begin(const struct course *course, const json_t *manifest, GError **error);
+bool term_save(const json_t *record, GError **error);
 
 #endif

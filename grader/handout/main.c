@@ -15,6 +15,7 @@ int main(int argc, char **argv)
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &options.out, "Where to write", "PATH"},
         {"assignment", 0, 0, G_OPTION_ARG_FILENAME, &options.assignment, "Its lessons", "NAME"},
         {"decoding", 0, 0, G_OPTION_ARG_NONE, &options.decoding, "Hand out lib/decoding", NULL},
+        {"new-seed", 0, 0, G_OPTION_ARG_NONE, &options.new_seed, "Allow another seed", NULL},
         {0},
     };
     return command_main(argc, argv, commands, entries);

@@ -6,6 +6,7 @@ include grader/handout/autograder/autograder.mk
 
 # grader/submit/part.mk is read after this file, so its object is named here.
 HANDOUT_OBJECTS := $(call objects,$(wildcard grader/handout/*.c) grader/submit/bundle.c \
+                     grader/update/install.c \
                      $(filter-out %/main.c,$(wildcard grader/author/*.c)))
 PROGRAMS += $B/bin/handout
 
@@ -13,11 +14,12 @@ $B/bin/handout: LIBS = $(call package_libs,libarchive)
 $B/bin/handout: $(HANDOUT_OBJECTS) $(DECODING_OBJECTS) $B/libgrader.a
 	$Q$(LINK_WITH_CORE)
 
-handout: ## Write or update the students' repository: OUT=dir [ASSIGNMENT=name] [LESSON=01-03]
-gradescope: ## Build the Gradescope autograder [OUT=file.zip] [ASSIGNMENT=name] [LESSON=01-03]
+handout: ## Write or update the students' repository: OUT=dir [ASSIGNMENT=name] [LESSON=01-03] [DECODING=1] [NEW_SEED=1]
+gradescope: ## Build the Gradescope autograder [OUT=file.zip] [ASSIGNMENT=name] [LESSON=01-03] [NEW_SEED=1]
 
 handout gradescope: $B/bin/handout $(AUTHOR)
-	@$B/bin/handout $@ $(PACKING_SETTINGS) $(call switch,--decoding,DECODING)
+	@$B/bin/handout $@ $(PACKING_SETTINGS) $(call switch,--decoding,DECODING) \
+	    $(call switch,--new-seed,NEW_SEED)
 
 lesson: $B/bin/handout ## Lay out a new lesson that already works: NAME=typical
 	@id=$$($B/bin/handout lesson $(SETTINGS)) && $(MAKE) tables LESSON=$$id && \
@@ -32,6 +34,13 @@ $(HANDOUT_TESTS): $B/tests/handout_%: $B/obj/grader/handout/tests/%.o \
                   $(call objects,grader/handout/tests/course.c grader/tests/support.c) \
                   $B/libgrader.a | $(call needs,unzip)
 	$Q$(LINK_WITH_CORE)
+
+ifeq ($(SYSTEM),linux)
+$B/tests/handout_test_update: | $B/tests/die.so
+$B/tests/die.so: grader/handout/tests/die.c
+	@mkdir -p $(@D)
+	$Q$(CC) $(BASE_FLAGS) -D_GNU_SOURCE -fPIC -shared $< -o $@
+endif
 
 test-gradescope: $B/bin/handout $(AUTHOR) $B/tests/launch | $(call needs,trial unzip) ## As root, run the autograder in a fresh system [SUITE=jammy KEYRING=file]
 	@sh grader/handout/tests/gradescope.sh $B $(call quote,$(or $(call setting,SUITE),bookworm)) \

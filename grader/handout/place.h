@@ -2,10 +2,7 @@
 #ifndef HANDOUT_PLACE_H
 #define HANDOUT_PLACE_H
 
-#include "base/fail.h"
-
-/* What a handout remembers: its "lessons", and the hash of each of its "files" as handed out. */
-#define MANIFEST ".handout.json"
+#include "update/install.h"
 
 /* Fail if path, which need not exist yet, is a handout or lies in one. secret says what it holds.
  */

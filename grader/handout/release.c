@@ -1,18 +1,14 @@
-/* Writes a handout into a folder that may hold an earlier one, and someone's work. */
+/* What a handout's folder has had so far, and how the next release follows on from it. */
 #include "handout/handout.h"
 
 #include "base/files.h"
 #include "base/spawn.h"
 #include "base/text.h"
+#include "update/stubs.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
-struct release {
-    const char *folder;
-    const json_t *before; /* hashes by path, as they were handed out */
-    size_t added, updated, kept;
-};
+#define GENERATED "by make handout; keep it with the handout"
 
 /* What a hosting service puts in a new repository does not make a folder someone else's. */
 static bool is_fresh(const char *folder, GError **error)
@@ -59,106 +55,121 @@ json_t *release_open(const char *folder, GError **error)
                                                                                : NULL;
 }
 
-/* A checkout on Windows changes the line ends, and that is no edit. */
-static char *content_hash(GBytes *bytes)
+static bool is_committed(const char *folder, const char *name)
 {
-    g_autoptr(GString) text = text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
+    g_autofree char *object = g_strconcat("HEAD:./", name, NULL);
+    const char *const argv[] = {"git", "-C", folder, "cat-file", "-e", object, NULL};
+    return spawn(argv, NULL, NULL);
 }
 
-/* NULL where there is no file, and "" for something that cannot be read. */
-static char *hash_on_disk(const char *path)
+/* The stubs before this one that git has carried to students, oldest first. */
+static json_t *earlier_stubs(const char *folder, const struct lesson *lesson, const char *stub,
+                             const json_t *history)
 {
-    if (!g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
-        return NULL;
-    g_autoptr(GBytes) bytes = file_read_bytes(path, SIZE_MAX, NULL);
-    return bytes ? content_hash(bytes) : g_strdup("");
+    json_t *stubs = json_array();
+    json_array_extend(stubs, json_object_get(json_object_get(history, "stubs"), lesson->exercise));
+    size_t count = json_array_size(stubs);
+    g_autofree char *path = g_build_filename(folder, lesson->table, NULL);
+    json_auto_t *table = json_read(path, NULL);
+    json_t *outgoing = json_object_get(table, "stub");
+    if (json_is_string(outgoing) && !json_text_is(table, "stub", stub) &&
+        (count > 0 ? !json_equal(json_array_get(stubs, count - 1), outgoing)
+                   : is_committed(folder, lesson->exercise)))
+        json_array_append(stubs, outgoing);
+    return stubs;
 }
 
-static bool keep_copy(const char *path, GError **error)
+bool release_add_stubs(GTree *bundle, const char *folder, const GPtrArray *lessons, GError **error)
 {
-    g_autofree char *copy = file_keep_copy(path, error);
-    if (copy)
-        printf("saved    %s, since the file had been edited\n", copy);
-    return copy != NULL;
-}
-
-static bool release_file(struct release *release, const char *name, GBytes *bytes, const char *hash,
-                         GError **error)
-{
-    g_autofree char *path = g_build_filename(release->folder, name, NULL);
-    g_autofree char *found = hash_on_disk(path);
-    if (g_strcmp0(found, hash) == 0)
-        return true;
-    bool edited = found && !(*found && json_text_is(release->before, name, found));
-    if (edited && g_str_has_prefix(name, "exercises/")) {
-        printf("kept     %s, which has been edited%s\n", name,
-               json_text_is(release->before, name, hash) ? "" : "; its stub has changed");
-        release->kept++;
-        return true;
+    g_autofree char *path = g_build_filename(folder, EARLIER_STUBS, NULL);
+    json_auto_t *history =
+        g_file_test(path, G_FILE_TEST_EXISTS) ? json_read(path, error) : json_object();
+    if (!history)
+        return false;
+    json_auto_t *changed = json_object();
+    for (guint i = 0; i < lessons->len; i++) {
+        const struct lesson *lesson = lessons->pdata[i];
+        /* The instructor may have worked in exercises/, so stubs come from the tables. */
+        json_auto_t *table = json_read(lesson->table, error);
+        if (!table)
+            return false;
+        const char *stub = json_text(table, "stub");
+        json_auto_t *earlier = earlier_stubs(folder, lesson, stub, history);
+        const char *first = json_string_value(json_array_get(earlier, 0));
+        bundle_add_text(bundle, lesson->stub, stub);
+        bundle_add_text(bundle, lesson->exercise, first ? first : stub);
+        if (first)
+            json_object_set(changed, lesson->exercise, earlier);
     }
-    if (edited && !keep_copy(path, error))
-        return false;
-    release->updated += found != NULL;
-    release->added += found == NULL;
-    return file_write_bytes(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
-}
-
-/* Remove a file that handouts no longer have: the build would still pick up an old source. */
-static bool withdraw(const struct release *release, const char *name, GError **error)
-{
-    g_autofree char *top = path_resolve(release->folder);
-    g_autofree char *inside = g_strconcat(top, "/", NULL);
-    g_autofree char *path = g_build_filename(release->folder, name, NULL);
-    g_autofree char *resolved = path_resolve(path);
-    if (!resolved || !g_str_has_prefix(resolved, inside) || g_str_has_prefix(name, "exercises/"))
-        return true;
-    g_autofree char *found = hash_on_disk(path);
-    if (!json_text_is(release->before, name, found) && !keep_copy(path, error))
-        return false;
-    g_autofree char *parent = g_path_get_dirname(path);
-    if (remove(path) != 0)
-        return fail_with(error, "%s cannot be removed", path);
-    (void)rmdir(parent); /* if that was its last file */
-    printf("removed  %s\n", name);
+    if (json_object_size(changed) > 0) {
+        json_auto_t *file = json_pack("{si ss sO}", "format", FILE_FORMAT, "generated", GENERATED,
+                                      "stubs", changed);
+        g_autofree char *text = json_format(file);
+        bundle_add_text(bundle, EARLIER_STUBS, text);
+    }
     return true;
 }
 
-static bool write_manifest(const char *folder, const GPtrArray *lessons, json_t *files,
-                           GError **error)
+static json_t *hash_files(GTree *bundle)
 {
-    json_t *ids = json_array();
-    for (guint i = 0; i < lessons->len; i++)
-        json_array_append_new(ids, json_string(((const struct lesson *)lessons->pdata[i])->id));
-    json_auto_t *manifest =
-        json_pack("{si ss so sO}", "format", FILE_FORMAT, "generated",
-                  "by make handout; keep it with the handout", "lessons", ids, "files", files);
-    g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
-    return json_write(path, manifest, error);
-}
-
-bool release_write(const char *folder, const json_t *manifest, GTree *bundle,
-                   const GPtrArray *lessons, GError **error)
-{
-    json_t *before = json_object_get(manifest, "files");
-    struct release release = {.folder = folder, .before = before};
-    json_auto_t *files = json_object();
-    /* The folder is marked first, so that a run that is cut short can be run again. */
-    if (!before && !write_manifest(folder, lessons, files, error))
-        return false;
+    json_t *files = json_object();
     for (GTreeNode *node = g_tree_node_first(bundle); node; node = g_tree_node_next(node)) {
         g_autofree char *hash = content_hash(g_tree_node_value(node));
         json_set_text(files, g_tree_node_key(node), hash);
-        if (!release_file(&release, g_tree_node_key(node), g_tree_node_value(node), hash, error))
-            return false;
     }
-    for (void *at = json_object_iter(before); at; at = json_object_iter_next(before, at)) {
-        const char *name = json_object_iter_key(at);
-        if (!g_tree_lookup(bundle, name) && !withdraw(&release, name, error))
-            return false;
+    return files;
+}
+
+/* The record counts across all folders, so that a handout in a new one follows the earlier ones
+ * too. The same files keep their number. */
+static json_int_t number_release(json_t *record, const json_t *before, const json_t *files)
+{
+    json_int_t in_folder = (json_int_t)json_number(before, "release");
+    json_int_t recorded = (json_int_t)json_number(record, "release");
+    g_autofree char *listing = json_format(files);
+    g_autofree char *hash = text_hash(listing);
+    if (in_folder > 0 && in_folder >= recorded &&
+        json_equal(json_object_get(before, "files"), files))
+        recorded = in_folder;
+    else if (recorded < in_folder || !json_text_is(record, "release_sha256", hash))
+        recorded = MAX(recorded, in_folder) + 1;
+    json_object_set_new(record, "release", json_integer(recorded));
+    json_set_text(record, "release_sha256", hash);
+    return recorded;
+}
+
+static void list_kept(const GPtrArray *kept, const json_t *before, const json_t *files)
+{
+    for (guint i = 0; i < kept->len; i++) {
+        const char *name = kept->pdata[i];
+        g_autofree char *stub = g_strconcat("lessons", name + strlen("exercises"), NULL);
+        bool same = json_text_is(json_object_get(before, "files"), stub, json_text(files, stub));
+        printf("kept     %s, which has been edited%s\n", name,
+               same ? "" : "; its stub has changed");
     }
-    printf("Files added: %zu. Files updated: %zu.\n", release.added, release.updated);
-    if (release.kept > 0)
+    if (kept->len > 0)
         puts("If you publish this folder, first delete the edited exercises and run this again.");
-    return write_manifest(folder, lessons, files, error);
+}
+
+bool release_write(const struct course *course, const char *folder, const json_t *before,
+                   GTree *bundle, const GPtrArray *lessons, GError **error)
+{
+    json_auto_t *record =
+        install_check(folder, bundle, error) ? term_begin(course, before, error) : NULL;
+    if (!record)
+        return false;
+    json_t *ids = json_array();
+    for (guint i = 0; i < lessons->len; i++)
+        json_array_append_new(ids, json_string(((const struct lesson *)lessons->pdata[i])->id));
+    json_auto_t *files = hash_files(bundle);
+    json_int_t number = number_release(record, before, files);
+    json_auto_t *after =
+        json_pack("{si ss ss ss sI so sO}", "format", FILE_FORMAT, "generated", GENERATED, "course",
+                  json_text(record, "course"), "seed_mark", json_text(record, "seed_mark"),
+                  "release", number, "lessons", ids, "files", files);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    if (!term_save(record, error) || !install(folder, before, after, bundle, kept, error))
+        return false;
+    list_kept(kept, before, files);
+    return true;
 }

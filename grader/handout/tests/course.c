@@ -5,7 +5,7 @@ static void complete_checkout(void)
 {
     assert_run(0, "for part in Makefile grader lib lessons solutions docs .devcontainer "
                   ".clang-format .gitattributes; do cp -Rp \"$TOP/$part\" . || exit; done\n"
-                  "rm -f solutions/seed");
+                  "rm -f solutions/seed solutions/released.json");
 }
 
 TCase *add_checkout_case(Suite *suite, const char *name)

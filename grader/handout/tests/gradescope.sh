@@ -14,7 +14,7 @@ trap 'rm -rf --one-file-system "$work"' EXIT
 # The zip is made in a copy, so that the checkout gains no seed.
 mkdir "$work/course" && cp -R Makefile lessons solutions data grader lib "$work/course"
 cd "$work/course"
-"$build/bin/handout" gradescope --out="$work/autograder.zip" >/dev/null
+"$build/bin/handout" gradescope --new-seed --out="$work/autograder.zip" >/dev/null
 
 quietly() {
     "$@" >"$work/log" 2>&1 || { tail -n 30 "$work/log"; exit 1; }

@@ -119,11 +119,12 @@ END_TEST
 
 START_TEST(the_seed_is_made_once_and_changes_nothing_in_a_handout)
 {
-    assert_run(0, "rm -f solutions/seed && " HANDOUT "handout --out=one --lesson=06");
+    assert_run(0, "rm -f solutions/seed solutions/released.json && " HANDOUT
+                  "handout --out=one --lesson=06");
     assert_has(output, "Made solutions/seed");
-    assert_run(0, "mv solutions/seed first && " HANDOUT "handout --out=two --lesson=06");
+    assert_run(0, "mv solutions/seed first && " HANDOUT "handout --out=two --lesson=06 --new-seed");
     assert_run(1, "cmp first solutions/seed");
-    assert_run(0, "diff -r one two");
+    assert_run(0, "diff -r -x .handout.json one two");
     assert_run(0, "cp solutions/seed second && " HANDOUT "handout --out=two --lesson=06 && "
                   "cmp second solutions/seed");
     assert_links_hold("one");
@@ -214,6 +215,15 @@ START_TEST(an_emptied_clone_is_no_place_for_a_handout)
 }
 END_TEST
 
+/* The versions before 5 declare a Node that GitHub's runners no longer have. */
+START_TEST(the_workflow_uses_no_retired_action)
+{
+    assert_run(0, "grep uses: grader/handout/templates/student/grade.yml");
+    g_autofree char *version = text_match(output, "\\A[ -]*uses: actions/checkout@v(\\d+)\\n\\z");
+    ck_assert_msg(version && g_ascii_strtoull(version, NULL, 10) >= 5, "%s", output);
+}
+END_TEST
+
 START_TEST(every_line_of_the_allow_list_matches_a_file)
 {
     assert_run(0, "sed -e '/^#/d' -e 's/@id@/*/' -e 's/@header@/*.h/' grader/handout/contents.txt |"
@@ -256,6 +266,7 @@ Suite *test_suite(void)
     tcase_add_test(handout, a_handout_has_the_settings_of_its_own_lessons);
     tcase_add_loop_test(handout, a_bad_call_writes_nothing, 0, G_N_ELEMENTS(bad_calls));
     tcase_add_test(handout, an_emptied_clone_is_no_place_for_a_handout);
+    tcase_add_test(handout, the_workflow_uses_no_retired_action);
     tcase_add_test(handout, every_line_of_the_allow_list_matches_a_file);
     tcase_add_test(add_course_case(suite, "submit"), submit_packs_the_work_as_it_is);
     return suite;

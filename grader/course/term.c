@@ -1,4 +1,4 @@
-#include "course/seed.h"
+#include "course/term.h"
 
 #include "base/spawn.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* Makes sure that everyone in a term is graded on hidden cases from one private seed. */
-#ifndef COURSE_SEED_H
-#define COURSE_SEED_H
+#ifndef COURSE_TERM_H
+#define COURSE_TERM_H
 
 #include "course/course.h"
 

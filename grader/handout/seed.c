@@ -1,0 +1,108 @@
+/* Makes the private seed, and keeps the record that ties a term's handouts to it. */
+#include "handout/handout.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "course/term.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+
+enum {
+    MARK_LENGTH = 16
+};
+
+static char *random_digits(GError **error)
+{
+    unsigned char random[32];
+    if (getentropy(random, sizeof random) == 0)
+        return g_compute_checksum_for_data(G_CHECKSUM_SHA256, random, sizeof random);
+    (void)fail_with(error, "the system gives no random numbers: %s", g_strerror(errno));
+    return NULL;
+}
+
+static char *make_seed(GError **error)
+{
+    g_autofree char *seed = random_digits(error);
+    if (!seed)
+        return NULL;
+    g_autofree char *line = g_strconcat(seed, "\n", NULL);
+    mode_t mask = umask(077);
+    bool written = file_write(PRIVATE_SEED_FILE, line, error);
+    umask(mask);
+    if (!written)
+        return NULL;
+    puts("Made " PRIVATE_SEED_FILE ", from which this course's hidden cases are now drawn.\n"
+         "Commit it to your private repository, so that all who grade use the same cases.\n");
+    return g_steal_pointer(&seed);
+}
+
+/* Students can read the mark, and could try guesses against it. So a seed that someone thought up
+ * has none, and only one that looks like ours does. */
+static char *seed_mark(const char *seed)
+{
+    if (!g_regex_match_simple("^(?=.*[a-f])(?=.*\\d)[\\da-f]{64}$", seed, G_REGEX_RAW, 0))
+        return g_strdup("");
+    g_autofree char *labelled = g_strconcat("the mark of a handout\n", seed, NULL);
+    g_autofree char *hash = text_hash(labelled);
+    return g_strndup(hash, MARK_LENGTH);
+}
+
+/* An earlier handout is evidence even in a clone that has neither the seed nor the record. */
+static bool check_handout(const struct course *course, const json_t *manifest, GError **error)
+{
+    if (!g_file_test(PRIVATE_SEED_FILE, G_FILE_TEST_EXISTS))
+        return json_object_size(manifest) == 0 ||
+               seed_refuse("that folder's handout was made with one", error);
+    g_autofree char *mark = seed_mark(course->seed);
+    return !json_object_get(manifest, "seed_mark") || json_text_is(manifest, "seed_mark", mark) ||
+           seed_refuse("that folder's handout was made with another", error);
+}
+
+json_t *term_begin(const struct course *course, const json_t *manifest, GError **error)
+{
+    if (!options.new_seed &&
+        (!seed_check(course, true, error) || !check_handout(course, manifest, error)))
+        return NULL;
+    json_auto_t *record = seed_read_record(error);
+    if (!record)
+        return NULL;
+    g_autofree char *seed = g_file_test(PRIVATE_SEED_FILE, G_FILE_TEST_EXISTS)
+                                ? g_strdup(course->seed)
+                                : make_seed(error);
+    if (!seed)
+        return NULL;
+    g_autofree char *hash = text_hash(seed);
+    g_autofree char *mark = seed_mark(seed);
+    if (!json_text_is(record, "seed_sha256", hash))
+        json_object_clear(record);
+    else if (options.new_seed)
+        puts("The seed stays as it is. For a new one, delete " PRIVATE_SEED_FILE " first.");
+
+    /* A folder keeps its course even under a new seed, so that its students can go on updating. */
+    const char *known = *json_text(manifest, "course") ? json_text(manifest, "course")
+                        : *json_text(record, "course") ? json_text(record, "course")
+                                                       : mark;
+    g_autofree char *name = *known ? g_strdup(known) : random_digits(error);
+    if (!name)
+        return NULL;
+    json_object_set_new(record, "format", json_integer(FILE_FORMAT));
+    json_set_text(record, "generated", "by make handout and make gradescope; commit it");
+    json_set_text(record, "seed_sha256", hash);
+    json_set_text(record, "seed_mark", mark);
+    json_set_text(record, "course", name);
+    return json_incref(record);
+}
+
+bool term_save(const json_t *record, GError **error)
+{
+    json_auto_t *saved = seed_read_record(NULL);
+    if (json_equal(saved, record))
+        return true;
+    if (!json_write(RELEASE_RECORD, record, error))
+        return false;
+    puts("Noted in " RELEASE_RECORD ". Commit that to your private repository.");
+    return true;
+}
