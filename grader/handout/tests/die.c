@@ -15,6 +15,7 @@ static void count_step(const char *path)
         (void)raise(SIGKILL);
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved. */
 int rename(const char *from, const char *to)
 {
     count_step(to);
@@ -32,3 +33,4 @@ int remove(const char *path)
     count_step(path);
     return unlinkat(AT_FDCWD, path, 0) == 0 ? 0 : unlinkat(AT_FDCWD, path, AT_REMOVEDIR);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
