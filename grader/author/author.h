@@ -17,6 +17,15 @@ json_t *tables_compute(struct grader *grader, const GPtrArray *lessons, GError *
 /* Whether the file holds this text, line ends aside. */
 bool tables_is_current(const char *path, const char *text);
 
+/* check.c: fail if anything in the lesson's tree.c, hidden.json or equivalent.json is amiss, or a
+ * list of names is never given or never used. figures holds the texts of the figures by name. */
+bool lesson_files_check(const struct grader *grader, struct solver *solver,
+                        const struct lesson *lesson, const struct suite *visible,
+                        const json_t *figures, GError **error);
+
+/* mutants.c: the checked list of a lesson's equivalent.json; empty if there is no such file. */
+json_t *mutants_read_equivalent(const struct lesson *lesson, GError **error);
+
 /* source.c: what is derived from a solution's text. */
 char *source_stub(const struct lesson *lesson, const char *solution, GError **error);
 char *source_plain(const char *solution); /* without its marks */

@@ -5,9 +5,38 @@
 #include "base/files.h"
 #include "base/pool.h"
 #include "base/text.h"
+#include "oracle/oracle.h"
+#include "verdict/picture.h"
 #include "verdict/report.h"
 
 #include <stdio.h>
+
+/* "tokens" is what a data set brings, so it may wait for one. */
+static bool check_list(const struct lesson *lesson, const struct suite *visible, const char *list,
+                       GError **error)
+{
+    bool given = !*list || strcmp(list, "tokens") == 0;
+    for (guint i = 0; !given && i < visible->tests->len; i++)
+        given = test_name_of(visible->tests->pdata[i], list, 0) != NULL;
+    return given || fail_with(error, "lessons/%s/lesson.json: no case has names called \"%s\"",
+                              lesson->id, list);
+}
+
+bool lesson_files_check(const struct grader *grader, struct solver *solver,
+                        const struct lesson *lesson, const struct suite *visible,
+                        const json_t *figures, GError **error)
+{
+    for (guint i = 0; i < lesson->functions->len; i++) {
+        const struct function *function = lesson->functions->pdata[i];
+        for (const struct arg *arg = function->args; arg < function->args + function->count; arg++)
+            if (!check_list(lesson, visible, arg->index, error) ||
+                !check_list(lesson, visible, arg->value, error))
+                return false;
+    }
+    json_auto_t *equivalent = mutants_read_equivalent(lesson, error);
+    return equivalent && picture_check(grader->home, lesson, visible, error) &&
+           oracle_check_hidden(solver, lesson, figures, error);
+}
 
 struct checker {
     struct grader *grader;

@@ -4,6 +4,8 @@
 #include "base/files.h"
 #include "verdict/judge.h"
 
+#include <math.h>
+
 enum {
     TINY = 8 /* elements: a case that can be followed on paper */
 };
@@ -12,25 +14,25 @@ static bool check_mistake(const struct lesson *lesson, const json_t *list, const
                           GError **error)
 {
     const char *id = json_text(mistake, "id");
-    if (!json_check_keys(mistake, "id function explanation edits", error))
+    static const struct json_key keys[] = {
+        {"id", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {"function", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {"explanation", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {"edits", KEY_LIST | KEY_NEEDED, 1, INFINITY},
+        {0},
+    };
+    if (!json_check(mistake, keys, error))
         return false;
-    if (!*id || id[strspn(id, G_CSET_a_2_z G_CSET_DIGITS "-")] ||
-        json_find(list, "id", id) != mistake)
+    if (id[strspn(id, G_CSET_a_2_z G_CSET_DIGITS "-")] || json_find(list, "id", id) != mistake)
         return fail_with(error, "an id is unique, in lower case and with dashes");
-    if (!lesson_function(lesson, json_text(mistake, "function")))
-        return fail_with(error, "\"function\" must be one of this lesson's");
-    return *json_text(mistake, "explanation") || fail_with(error, "it needs an \"explanation\"");
+    return lesson_function(lesson, json_text(mistake, "function")) ||
+           fail_with(error, "\"function\" must be one of this lesson's");
 }
 
 json_t *mistakes_read(const struct lesson *lesson, GError **error)
 {
     g_autofree char *path = lesson_path(lesson, "solutions", "mistakes.json");
-    json_auto_t *file = json_read(path, error);
-    json_t *list = json_object_get(file, "mistakes");
-    if (file && !json_is_array(list))
-        (void)fail_with(error, "%s: \"mistakes\" must be a list", path);
-    if (!json_is_array(list))
-        return NULL;
+    json_auto_t *list = json_read_list(path, "mistakes", error);
     for (size_t i = 0; i < json_array_size(list); i++) {
         if (!check_mistake(lesson, list, json_array_get(list, i), error)) {
             g_prefix_error(error, "%s: %s: ", path, json_text(json_array_get(list, i), "id"));
@@ -149,12 +151,18 @@ static bool add_helpers(const struct course *course, const struct lesson *lesson
     for (guint i = 0; i < lesson->functions->len; i++) {
         const struct function *function = lesson->functions->pdata[i];
         const json_t *names = json_object_get(function->json, "helpers");
+        g_autofree char *harness = lesson_path(lesson, "lessons", "harness.c");
+        if (json_array_size(names) && !g_file_test(harness, G_FILE_TEST_EXISTS))
+            return fail_with(error, "lessons/%s/lesson.json: %s: \"helpers\" needs a harness.c",
+                             lesson->id, function->name);
         for (size_t j = 0; j < json_array_size(names); j++) {
             const char *name = json_string_value(json_array_get(names, j));
-            const struct function *helper = name ? course_function(course, name, NULL) : NULL;
+            const struct function *helper = course_function(course, name, NULL);
             if (!helper || lesson_function(lesson, name))
-                return fail_with(error, "%s: a helper must be a function of another lesson",
-                                 function->name);
+                return fail_with(
+                    error,
+                    "lessons/%s/lesson.json: %s: the helper %s is no function of another lesson",
+                    lesson->id, function->name, name);
             if (!suite_helper(suite, name))
                 g_ptr_array_add(suite->helpers, function_parse(helper->json, NULL));
         }

@@ -163,12 +163,31 @@ static size_t report(const struct mutator *mutator, const json_t *results, const
     return problems;
 }
 
+json_t *mutants_read_equivalent(const struct lesson *lesson, GError **error)
+{
+    static const struct json_key keys[] = {
+        {"line", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {"becomes", KEY_STRING | KEY_NEEDED, 0, 0},
+        {"reason", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {0},
+    };
+    g_autofree char *path = lesson_path(lesson, "solutions", "equivalent.json");
+    json_auto_t *list = g_file_test(path, G_FILE_TEST_EXISTS)
+                            ? json_read_list(path, "equivalent", error)
+                            : json_array();
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        if (!json_check(json_array_get(list, i), keys, error)) {
+            g_prefix_error(error, "%s: entry %zu: ", path, i + 1);
+            return NULL;
+        }
+    }
+    return json_incref(list);
+}
+
 static bool mutate_lesson(struct grader *grader, const struct lesson *lesson, size_t *problems,
                           GError **error)
 {
-    g_autofree char *path = lesson_path(lesson, "solutions", "equivalent.json");
-    json_auto_t *file =
-        g_file_test(path, G_FILE_TEST_EXISTS) ? json_read(path, error) : json_object();
+    json_auto_t *file = mutants_read_equivalent(lesson, error);
     g_autofree char *solution = file ? file_read(lesson->solution, error) : NULL;
     if (!solution || !grader_visible(grader, lesson, error) ||
         !grader_hidden(grader, lesson, error))
@@ -182,7 +201,7 @@ static bool mutate_lesson(struct grader *grader, const struct lesson *lesson, si
     json_auto_t *mutants = make_mutants(source);
     struct mutator mutator = {grader, lesson, mutants};
     json_auto_t *results = pool_collect(json_array_size(mutants), grade_mutant, &mutator);
-    *problems += report(&mutator, results, json_object_get(file, "equivalent"));
+    *problems += report(&mutator, results, file);
     return true;
 }
 

@@ -37,8 +37,8 @@ static bool apply_edit(GString *source, const json_t *edit, GError **error)
 {
     const char *from = json_string_value(json_array_get(edit, 0));
     const char *to = json_string_value(json_array_get(edit, 1));
-    if (!from || !to)
-        return fail_with(error, "an edit is a pair of strings");
+    if (!from || !to || !*from || json_array_size(edit) != 2)
+        return fail_with(error, "an edit is a pair of strings: some text, and what replaces it");
     g_autofree char *escaped = g_regex_escape_string(from, -1);
     g_autofree char *pattern = text_replace(g_strstrip(escaped), "\\s+", "\\\\s+");
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 json_t *json_parse(const char *text, const char *path, GError **error)
@@ -25,6 +26,19 @@ json_t *json_read(const char *path, GError **error)
 {
     g_autofree char *text = file_read(path, error);
     return text ? json_parse(text, path, error) : NULL;
+}
+
+json_t *json_read_list(const char *path, const char *key, GError **error)
+{
+    const struct json_key keys[] = {
+        {"format", KEY_WHOLE, 0, 0}, {key, KEY_LIST | KEY_NEEDED, 0, 0}, {0}};
+    json_auto_t *file = json_read(path, error);
+    if (!file)
+        return NULL;
+    if (json_check(file, keys, error))
+        return json_incref(json_object_get(file, key));
+    g_prefix_error(error, "%s: ", path);
+    return NULL;
 }
 
 char *json_format(const json_t *json)
@@ -86,5 +100,66 @@ bool json_check_keys(const json_t *object, const char *known, GError **error)
     json_object_foreach ((json_t *)object, key, value)
         if (!g_strv_contains((const char *const *)keys, key))
             return fail_with(error, "unknown key \"%s\"; the keys here are: %s", key, known);
+    return true;
+}
+
+static bool fits(const json_t *value, const struct json_key *key)
+{
+    double size = json_is_array(value) ? (double)json_array_size(value) : json_number_value(value);
+    bool limited =
+        (key->least != 0 || key->most != 0) && (json_is_array(value) || json_is_number(value));
+    if (limited && (size < key->least || size > key->most))
+        return false;
+    bool texts = json_is_array(value);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        texts &= json_is_string(json_array_get(value, i));
+    unsigned is = (json_string_length(value) ? KEY_TEXT : 0) |
+                  (json_is_string(value) ? KEY_STRING : 0) |
+                  (json_is_number(value) ? KEY_NUMBER : 0) |
+                  (json_is_number(value) && size == floor(size) ? KEY_WHOLE : 0) |
+                  (json_is_boolean(value) ? KEY_FLAG : 0) | (json_is_array(value) ? KEY_LIST : 0) |
+                  (texts ? KEY_TEXTS : 0) | (json_is_object(value) ? KEY_OBJECT : 0);
+    return is & key->holds;
+}
+
+/* Such as "a number from 0 to 1". */
+static char *describe(const struct json_key *key)
+{
+    static const char *const nouns[] = {"some text",     "a number", "a whole number",
+                                        "true or false", "a list",   "a list of texts",
+                                        "an object",     "text"};
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(nouns); i++)
+        if (key->holds & (1U << i))
+            g_string_append_printf(text, "%s%s", text->len ? " or " : "", nouns[i]);
+    g_string_append(text,
+                    key->most != 0 && key->holds & (KEY_LIST | KEY_TEXTS) ? " of length" : "");
+    if (isinf(key->most))
+        g_string_append_printf(text, " %g or more", key->least);
+    else if (key->least < key->most)
+        g_string_append_printf(text, " from %.16g to %.16g", key->least, key->most);
+    else if (key->most != 0)
+        g_string_append_printf(text, " %g", key->most);
+    return g_string_free(text, FALSE);
+}
+
+bool json_check(const json_t *object, const struct json_key *keys, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (const struct json_key *key = keys; key->name; key++)
+        g_string_append_printf(known, "%s%s", known->len ? " " : "", key->name);
+    if (!json_check_keys(object, known->str, error))
+        return false;
+    for (const struct json_key *key = keys; key->name; key++) {
+        const json_t *value = json_object_get(object, key->name);
+        if (value ? fits(value, key) : !(key->holds & KEY_NEEDED))
+            continue;
+        g_autofree char *wanted = describe(key);
+        if (!value)
+            return fail_with(error, "it needs \"%s\": %s", key->name, wanted);
+        g_autofree char *typed =
+            json_dumps(value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
+        return fail_with(error, "\"%s\" must be %s, not %.60s", key->name, wanted, typed);
+    }
     return true;
 }

@@ -1,5 +1,7 @@
 #include "course/call.h"
 
+#include "course/expression.h"
+
 #include <math.h>
 
 void call_set(struct call *call, const char *name, GBytes *value)
@@ -10,34 +12,12 @@ void call_set(struct call *call, const char *name, GBytes *value)
     call->in[arg] = value;
 }
 
-/* A number or an integer argument; NaN if it is neither. */
-static double length_term(const struct call *call, const char *term)
-{
-    if (g_ascii_isdigit(*term) || *term == '-')
-        return g_ascii_strtod(term, NULL);
-    int arg = function_arg(call->function, term);
-    if (arg < 0 || value_count(call->in[arg], call->function->args[arg].type) != 1)
-        return NAN;
-    return value_number(call->in[arg], call->function->args[arg].type, 0);
-}
-
 bool call_length(const struct call *call, const char *length, size_t *count)
 {
-    double product = *length ? 1 : NAN;
-    g_autoptr(GString) sums = g_string_new(length);
-    g_string_replace(sums, " ", "", 0);
-    g_string_replace(sums, "-", "+-", 0);
-    g_auto(GStrv) factors = g_strsplit(sums->str, "*", -1);
-    for (char **factor = factors; *factor; factor++) {
-        g_auto(GStrv) terms = g_strsplit(g_strdelimit(*factor, "()", ' '), "+", -1);
-        double sum = 0;
-        for (char **term = terms; *term; term++)
-            sum += length_term(call, g_strstrip(*term));
-        product *= sum;
-    }
-    if (!(product >= 0 && product <= MAX_ELEMENTS))
+    double value;
+    if (!expression_value(call, length, &value, NULL) || !(value >= 0 && value <= MAX_ELEMENTS))
         return false;
-    *count = (size_t)product;
+    *count = (size_t)value;
     return true;
 }
 

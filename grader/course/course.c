@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 
+#include <math.h>
+
 char *lesson_path(const struct lesson *lesson, const char *top, const char *name)
 {
     return g_build_filename(top, lesson->id, name, NULL);
@@ -52,15 +54,20 @@ static void lesson_free(void *data)
 
 static bool describe_lesson(const struct course *course, struct lesson *lesson, GError **error)
 {
-    if (!json_check_keys(lesson->json, "format title file functions generate", error))
+    static const struct json_key keys[] = {
+        {"format", KEY_WHOLE, 0, 0},
+        {"title", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {"file", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {"functions", KEY_LIST | KEY_NEEDED, 1, INFINITY},
+        {0},
+    };
+    if (!json_check(lesson->json, keys, error))
         return false;
     lesson->title = json_text(lesson->json, "title");
     lesson->file = json_text(lesson->json, "file");
     const json_t *functions = json_object_get(lesson->json, "functions");
-    if (!*lesson->title || !g_str_has_suffix(lesson->file, ".c") || strchr(lesson->file, '/') ||
-        json_array_size(functions) == 0)
-        return fail_with(error,
-                         "a lesson needs a \"title\", a \"file\" like x.c and \"functions\"");
+    if (!g_str_has_suffix(lesson->file, ".c") || strchr(lesson->file, '/'))
+        return fail_with(error, "\"file\" must be a name like x.c");
 
     lesson->number = g_strndup(lesson->id, strcspn(lesson->id, "-"));
     lesson->header = g_strdup_printf("%.*sh", (int)strlen(lesson->file) - 1, lesson->file);

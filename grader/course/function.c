@@ -1,5 +1,7 @@
 #include "course/function.h"
 
+#include "course/expression.h"
+
 static const struct {
     const char *name;
     size_t size;
@@ -84,8 +86,8 @@ static bool add_arg(struct function *function, const char *declaration, GError *
                          declaration);
 
     const json_t *notes = json_object_get(json_object_get(function->json, "args"), arg->name);
-    if (notes && !json_check_keys(notes, "index value inout filled either_if_zero label", error))
-        return false;
+    if (function_arg(function, arg->name) != (int)function->count - 1)
+        return fail_with(error, "two arguments are called %s", arg->name);
     bool returned = strcmp(arg->name, "return") == 0;
     arg->writes = returned || (arg->array && !constant);
     arg->reads = !arg->writes || json_flag(notes, "inout");
@@ -103,7 +105,7 @@ static bool parse_call(struct function *function, GError **error)
     g_autofree char *result = take_word(&at);
     function->entry = take_word(&at);
     const char *end = strrchr(at, ')');
-    if (!*function->entry || *at != '(' || !end)
+    if (!*function->entry || *at != '(' || !end || end[1 + strspn(end + 1, " ;")])
         return fail_with(error, "\"call\" must be a prototype");
 
     g_autofree char *list = g_strndup(at + 1, (size_t)(end - at - 1));
@@ -116,38 +118,82 @@ static bool parse_call(struct function *function, GError **error)
     return !function->returns || add_arg(function, returned, error);
 }
 
-static bool check_name(const struct function *function, const char *name, GError **error)
+/* What is wrong with the notes on an argument, whose types are right; NULL if nothing is. */
+static const char *misplaced_note(const struct function *function, const struct arg *arg,
+                                  const json_t *notes)
 {
-    return !*name || function_arg(function, name) >= 0 ||
-           fail_with(error, "\"args\" mentions \"%s\", which \"call\" does not have", name);
+    bool output = arg->array && arg->writes;
+    if (json_flag(notes, "inout") && !output)
+        return "\"inout\" is for an array that is not const";
+    if (*arg->index && (!arg->array || arg->type == TYPE_CHAR))
+        return "\"index\" is for an array of numbers";
+    if (*arg->value && (arg->type == TYPE_DOUBLE || arg->type == TYPE_CHAR))
+        return "\"value\" is for integers";
+    if ((*arg->filled && !output) || (*arg->either_if_zero && !arg->writes))
+        return "\"filled\" and \"either_if_zero\" are for an array that is written";
+
+    int limit = function_arg(function, arg->filled);
+    const struct arg *by = limit < 0 ? NULL : &function->args[limit];
+    if (*arg->filled &&
+        (!by || by->type == TYPE_DOUBLE || (by->array && strcmp(by->length, "1") != 0)))
+        return "\"filled\" must name an argument that is one integer";
+    int zeros = function_arg(function, arg->either_if_zero);
+    if (*arg->either_if_zero && (zeros < 0 || !function->args[zeros].reads))
+        return "\"either_if_zero\" must name an input";
+    return NULL;
+}
+
+static bool check_arg(const struct function *function, const struct arg *arg, GError **error)
+{
+    static const struct json_key keys[] = {
+        {"index", KEY_TEXT, 0, 0},
+        {"value", KEY_TEXT, 0, 0},
+        {"inout", KEY_FLAG, 0, 0},
+        {"filled", KEY_TEXT, 0, 0},
+        {"either_if_zero", KEY_TEXT, 0, 0},
+        {"label", KEY_TEXT, 0, 0},
+        {0},
+    };
+    const json_t *notes = json_object_get(json_object_get(function->json, "args"), arg->name);
+    if ((*arg->length && !expression_check_length(function, arg->length, error)) ||
+        (notes && !json_check(notes, keys, error)))
+        return false;
+    const char *problem = misplaced_note(function, arg, notes);
+    return !problem || fail_with(error, "%s", problem);
 }
 
 static bool check(const struct function *function, GError **error)
 {
-    const json_t *hints = json_object_get(function->json, "hints");
-    for (size_t i = 0; i < HINT_STEPS; i++)
-        if (!json_is_string(json_array_get(hints, i)))
-            return fail_with(error, "\"hints\" must hold a question, a principle and a method");
-    if (!*function->name || strlen(function->name) >= NAME_SIZE)
+    if (strlen(function->name) >= NAME_SIZE)
         return fail_with(error, "\"name\" must have 1 to %d characters", NAME_SIZE - 1);
-
     const char *name;
     const json_t *notes;
     json_object_foreach (json_object_get(function->json, "args"), name, notes)
-        if (!check_name(function, name, error) ||
-            !check_name(function, json_text(notes, "filled"), error) ||
-            !check_name(function, json_text(notes, "either_if_zero"), error))
+        if (function_arg(function, name) < 0)
+            return fail_with(error, "\"args\" mentions \"%s\", which \"call\" does not have", name);
+    for (size_t i = 0; i < function->count; i++) {
+        if (!check_arg(function, &function->args[i], error)) {
+            g_prefix_error(error, "%s: ", function->args[i].name);
             return false;
+        }
+    }
     return true;
 }
 
 struct function *function_parse(json_t *json, GError **error)
 {
+    static const struct json_key keys[] = {
+        {"name", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {"call", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {"args", KEY_OBJECT, 0, 0},
+        {"hints", KEY_TEXTS | KEY_NEEDED, HINT_STEPS, HINT_STEPS},
+        {"helpers", KEY_TEXTS, 0, 0},
+        {0},
+    };
     struct function *function = g_new0(struct function, 1);
     function->json = json_incref(json);
     function->name = json_text(json, "name");
-    if (json_check_keys(json, "name call args hints helpers", error) &&
-        parse_call(function, error) && check(function, error))
+    if (json_check(json, keys, error) && parse_call(function, error) && check(function, error))
         return function;
     g_prefix_error(error, "%s: ", function->name);
     function_free(function);

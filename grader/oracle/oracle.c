@@ -18,13 +18,32 @@ static void seed_case(nt_rng *rng, const char *seed, const char *function, size_
     nt_rng_seed(rng, g_ascii_strtoull(hash, NULL, 16));
 }
 
+/* Each list is of texts, and fills whole rows of the arrays that it labels. */
+static bool check_names(json_t *lists, const struct call *call, GError **error)
+{
+    const char *list;
+    json_t *names;
+    json_object_foreach (lists, list, names) {
+        json_auto_t *one = json_pack("{sO}", list, names);
+        if (!json_check(one, (const struct json_key[]){{list, KEY_TEXTS, 0, 0}, {0}}, error))
+            return false;
+        size_t count = json_array_size(names);
+        for (size_t i = 0; count && i < call->function->count; i++) {
+            const struct arg *arg = &call->function->args[i];
+            if (strcmp(arg->index, list) == 0 && !*arg->filled && call->counts[i] % count != 0)
+                return fail_with(error, "\"%s\" has %zu names, and %s has %zu elements", list,
+                                 count, arg->name, call->counts[i]);
+        }
+    }
+    return true;
+}
+
 static bool make_test(struct kitchen *kitchen, const json_t *entry, int copy, struct test *test,
                       GError **error)
 {
     const char *topic = json_text(entry, "topic");
     const char *name = *json_text(entry, "name") ? json_text(entry, "name") : topic;
-    if (!*topic)
-        return fail_with(error, "it needs a \"topic\"");
+
     json_object_set_new(test->about, "name",
                         copy ? json_sprintf("%s (%d)", name, copy + 1) : json_string(name));
     json_set_text(test->about, "topic", topic);
@@ -32,6 +51,7 @@ static bool make_test(struct kitchen *kitchen, const json_t *entry, int copy, st
     json_object_set_new(test->about, "names", json_deep_copy(json_object_get(entry, "names")));
     if (!recipe_make_call(kitchen, json_object_get(entry, "args"), &test->call, test->about,
                           error) ||
+        !check_names(json_object_get(entry, "names"), &test->call, error) ||
         !solver_call(kitchen->solver, &test->call, &test->expected, error))
         return false;
     const struct outcome *outcome = &test->expected;
@@ -67,9 +87,18 @@ static bool add_entry(struct kitchen *kitchen, const char *seed, const struct fu
                       const json_t *entries, size_t index, GPtrArray *tests, GError **error)
 {
     const json_t *entry = json_array_get(entries, index);
-    if (!json_check_keys(entry, "topic name names prompt repeat args", error))
+    static const struct json_key keys[] = {
+        {"topic", KEY_TEXT | KEY_NEEDED, 0, 0},
+        {"name", KEY_TEXT, 0, 0},
+        {"names", KEY_OBJECT, 0, 0},
+        {"prompt", KEY_STRING, 0, 0},
+        {"repeat", KEY_WHOLE, 1, MAX_REPEAT},
+        {"args", KEY_OBJECT | KEY_NEEDED, 0, 0},
+        {0},
+    };
+    if (!json_check(entry, keys, error))
         return false;
-    int copies = (int)CLAMP(json_number(entry, "repeat"), 1, MAX_REPEAT);
+    int copies = (int)MAX(json_number(entry, "repeat"), 1);
     for (int copy = 0; copy < copies; copy++) {
         struct test *test = test_new(function);
         json_auto_t *sources = kitchen->sources = json_object();
@@ -99,7 +128,7 @@ static bool add_function(struct kitchen *kitchen, const char *seed, const struct
                          const json_t *entries, struct suite *suite, GError **error)
 {
     if (json_array_size(entries) == 0)
-        return fail_with(error, "%s has no cases", function->name);
+        return fail_with(error, "\"%s\" must be a list of its cases", function->name);
     GPtrArray *tests = g_ptr_array_new_with_free_func(test_free);
     bool made = true;
     for (size_t i = 0; made && i < json_array_size(entries); i++) {
@@ -145,14 +174,27 @@ json_t *oracle_figures(void)
     return figures;
 }
 
+static struct suite *make_hidden(struct solver *solver, const struct lesson *lesson,
+                                 const json_t *figures, GError **error)
+{
+    struct kitchen kitchen = {.solver = solver, .figures = figures};
+    g_autofree char *path = lesson_path(lesson, "solutions", "hidden.json");
+    return make_suite(&kitchen, lesson, path, solver->course->seed, error);
+}
+
+bool oracle_check_hidden(struct solver *solver, const struct lesson *lesson, const json_t *figures,
+                         GError **error)
+{
+    g_autoptr(Cases) suite = make_hidden(solver, lesson, figures, error);
+    return suite != NULL;
+}
+
 struct suite *oracle_hidden_suite(const struct course *course, struct sandbox *sandbox,
                                   const struct lesson *lesson, GError **error)
 {
     g_autoptr(Solver) solver = solver_new(course, sandbox);
     json_auto_t *figures = oracle_figures();
-    struct kitchen kitchen = {.solver = solver, .figures = figures};
-    g_autofree char *path = lesson_path(lesson, "solutions", "hidden.json");
-    return make_suite(&kitchen, lesson, path, course->seed, error);
+    return make_hidden(solver, lesson, figures, error);
 }
 
 struct suite *oracle_visible_suite(struct solver *solver, const struct lesson *lesson,

@@ -15,6 +15,10 @@ json_t *oracle_figures(void);
 struct suite *oracle_hidden_suite(const struct course *course, struct sandbox *sandbox,
                                   const struct lesson *lesson, GError **error);
 
+/* Fail unless they can be made with these figures, which need not have been written yet. */
+bool oracle_check_hidden(struct solver *solver, const struct lesson *lesson, const json_t *figures,
+                         GError **error);
+
 /* A lesson's visible cases, smallest first. figures holds the texts of the figures by name. */
 struct suite *oracle_visible_suite(struct solver *solver, const struct lesson *lesson,
                                    const json_t *figures, GError **error);

@@ -1,6 +1,8 @@
 /* Inputs that are drawn from the random stream. */
 #include "oracle/recipe.h"
 
+#include "course/expression.h"
+
 #include <math.h>
 
 size_t random_below(nt_rng *rng, size_t limit)
@@ -11,17 +13,40 @@ size_t random_below(nt_rng *rng, size_t limit)
 bool recipe_number(const struct call *call, const json_t *json, double *number, GError **error)
 {
     const char *text = json_string_value(json);
-    size_t length = 0;
-    if (json_is_number(json) || json_is_boolean(json))
-        *number = json_number_value(json) + json_is_true(json);
-    else if (text && (strcmp(text, "inf") == 0 || strcmp(text, "-inf") == 0))
+    json_int_t integer = json_integer_value(json);
+    *number = json_number_value(json);
+    if (fabs(*number) < 0x1p63 && json_is_integer(json) && (json_int_t)*number != integer)
+        return fail_with(error, "%" JSON_INTEGER_FORMAT " has more digits than a case can keep",
+                         integer);
+    if (!text)
+        return json_is_number(json) || fail_with(error, "expected a number");
+    if (strcmp(text, "inf") == 0 || strcmp(text, "-inf") == 0)
         *number = *text == '-' ? -INFINITY : INFINITY;
-    else if (text && strcmp(text, "unset") == 0)
+    else if (strcmp(text, "unset") == 0)
         *number = unset_number();
-    else if (text && call_length(call, text, &length))
-        *number = (double)length;
-    else
-        return fail_with(error, "expected a number%s%s", text ? ", not " : "", text ? text : "");
+    else if (!expression_value(call, text, number, error))
+        return false;
+    return !isnan(*number) ||
+           fail_with(error, "\"%s\" divides by 0, or needs an argument that comes later", text);
+}
+
+bool recipe_element(struct order order, const json_t *json, double *number, GError **error)
+{
+    if (!json_is_boolean(json))
+        return recipe_number(order.call, json, number, error);
+    *number = json_is_true(json);
+    return order.type == TYPE_BOOL || order.type == TYPE_INT ||
+           fail_with(error, "the type %s holds numbers, not true or false", type_name(order.type));
+}
+
+bool recipe_count(const struct call *call, const json_t *json, size_t *count, GError **error)
+{
+    double number;
+    if (!recipe_number(call, json, &number, error))
+        return false;
+    if (!(number >= 0 && number <= MAX_ELEMENTS && number == floor(number)))
+        return fail_with(error, "%g is not a whole number from 0 to %d", number, MAX_ELEMENTS);
+    *count = (size_t)number;
     return true;
 }
 
@@ -43,6 +68,8 @@ static bool draw_between(nt_rng *rng, const json_t *input, struct order order, c
         return false;
     if (!(low <= high))
         return fail_with(error, "\"between\" goes from %g down to %g", low, high);
+    if (!isfinite(high - low))
+        return fail_with(error, "\"between\" needs finite ends");
     double step = json_number(input, "step");
     for (size_t i = 0; i < count; i++) {
         double u = nt_rng_uniform(rng);
@@ -89,7 +116,8 @@ static bool draw_row(nt_rng *rng, const json_t *input, struct order order, doubl
     const char *kind = json_text(input, "random");
     g_autofree bool *masked = g_new(bool, count);
     double share = json_number(input, "masked");
-    draw_mask(rng, strcmp(kind, "mask") == 0 && share == 0 ? 0.5 : share, masked, count);
+    draw_mask(rng, strcmp(kind, "mask") == 0 && !json_object_get(input, "masked") ? 0.5 : share,
+              masked, count);
     if (json_object_get(input, "between"))
         return draw_between(rng, input, order, masked, row, count, error);
     if (strcmp(kind, "fractions") == 0)
@@ -102,12 +130,6 @@ static bool draw_row(nt_rng *rng, const json_t *input, struct order order, doubl
     for (size_t i = 0; i < count; i++)
         row[i] = *kind == 'm' ? !masked[i] : *kind == 'l' ? log(row[i]) : row[i];
     return true;
-}
-
-bool recipe_is_random(const json_t *input)
-{
-    return json_object_get(input, "between") || json_object_get(input, "random") ||
-           json_object_get(input, "stream") || json_object_get(input, "fill");
 }
 
 bool recipe_make_random(nt_rng *rng, const json_t *input, struct order order, GArray *numbers,
@@ -125,8 +147,10 @@ bool recipe_make_random(nt_rng *rng, const json_t *input, struct order order, GA
     const json_t *seed = json_object_get(input, "stream");
     if (fill || seed) {
         double number;
-        if (!recipe_number(order.call, fill ? fill : seed, &number, error))
+        if (!recipe_element(order, fill ? fill : seed, &number, error))
             return false;
+        if (seed && !(number >= 0 && number <= 0x1p53))
+            return fail_with(error, "%g is no seed for a \"stream\"", number);
         nt_rng stream;
         nt_rng_seed(&stream, fill ? 0 : (uint64_t)number);
         for (size_t i = 0; i < order.count; i++)
@@ -134,14 +158,14 @@ bool recipe_make_random(nt_rng *rng, const json_t *input, struct order order, GA
         return true;
     }
 
-    double length = (double)order.count;
+    size_t length = order.count;
     const json_t *row = json_object_get(input, "row");
-    if (row && !recipe_number(order.call, row, &length, error))
+    if (row && !recipe_count(order.call, row, &length, error))
         return false;
-    if (!(length >= 1) || order.count % (size_t)length != 0)
-        return fail_with(error, "%zu numbers do not make rows of %g", order.count, length);
-    for (size_t i = 0; i < order.count; i += (size_t)length)
-        if (!draw_row(rng, input, order, values + i, (size_t)length, error))
+    if (length == 0 || order.count % length != 0)
+        return fail_with(error, "%zu numbers do not make rows of %zu", order.count, length);
+    for (size_t i = 0; i < order.count; i += length)
+        if (!draw_row(rng, input, order, values + i, length, error))
             return false;
     return true;
 }

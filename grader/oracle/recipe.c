@@ -1,5 +1,7 @@
 #include "oracle/recipe.h"
 
+#include "course/expression.h"
+
 #include <math.h>
 
 /* An input as it is put together. Text is held as the numbers of its bytes. */
@@ -72,17 +74,16 @@ static bool make_call(struct kitchen *kitchen, const json_t *input, struct dish 
     g_auto(Call) call = {.function = course_function(kitchen->solver->course, name, NULL)};
     if (!call.function)
         return fail_with(error, "no lesson has a function called %s", name);
-    json_auto_t *args = json_copy((json_t *)input);
-    const char *const own_keys[] = {"call", "output", "first", "add", "shuffle"};
-    for (size_t i = 0; i < G_N_ELEMENTS(own_keys); i++)
-        json_object_del(args, own_keys[i]);
+    int output = function_arg(call.function, json_text(input, "output"));
+    if (json_object_get(input, "output") && (output < 0 || !call.function->args[output].writes))
+        return fail_with(error, "%s has no output called %s", name, json_text(input, "output"));
+    json_auto_t *args = recipe_call_args(input);
     json_auto_t *about = json_object();
     g_auto(Outcome) outcome = {0};
     if (!recipe_make_call(kitchen, args, &call, about, error) ||
         !solver_call(kitchen->solver, &call, &outcome, error))
         return false;
 
-    int output = function_arg(call.function, json_text(input, "output"));
     for (size_t i = 0; output < 0 && i < call.function->count; i++)
         output = call.function->args[i].writes ? (int)i : -1;
     if (output < 0 || !outcome.out[output])
@@ -117,13 +118,28 @@ static bool make_choices(struct kitchen *kitchen, const json_t *input, struct or
 {
     const json_t *choices = json_object_get(input, "one_of");
     const json_t *pieces = json_object_get(input, "pieces");
-    if (json_array_size(choices) == 0)
-        return fail_with(error, "\"one_of\" must list something");
+    if (json_object_get(input, "count") && (pieces || order.type == TYPE_CHAR))
+        return fail_with(error, "\"count\" does not go with text or with \"pieces\"");
+    /* Try every choice on a copy of the stream, so that no fault waits for the seed that draws it.
+     */
+    struct kitchen trial = *kitchen;
+    json_auto_t *about = json_object();
+    g_auto(Dish) all = dish_new(about);
+    for (size_t i = 0; i < json_array_size(choices); i++)
+        if (!make(&trial, json_array_get(choices, i), order, &all, error))
+            return false;
+    if (!recipe_check_numbers(order.arg, all.numbers, error))
+        return false;
+
     size_t picks = order.count == SIZE_MAX || order.type == TYPE_CHAR ? 1 : order.count;
     if (pieces) {
-        size_t least = (size_t)json_integer_value(json_array_get(pieces, 0));
-        size_t most = (size_t)json_integer_value(json_array_get(pieces, 1));
-        picks = least + random_below(&kitchen->rng, MAX(least, most) - least + 1);
+        size_t least, most;
+        if (!recipe_count(order.call, json_array_get(pieces, 0), &least, error) ||
+            !recipe_count(order.call, json_array_get(pieces, 1), &most, error))
+            return false;
+        if (least > most)
+            return fail_with(error, "\"pieces\" goes from %zu down to %zu", least, most);
+        picks = least + random_below(&kitchen->rng, most - least + 1);
     }
     for (size_t i = 0; i < picks && (pieces || dish->numbers->len < picks); i++) {
         const json_t *pick =
@@ -144,33 +160,56 @@ static bool make_list(struct kitchen *kitchen, const json_t *list, struct order 
     return true;
 }
 
-/* Join the inputs as rows, each padded to the length of the longest. */
+/* Where each number of a row goes: under its own label, which columns gains if need be, so that an
+ * id means one token in every row. A number with no label keeps its position. */
+static GArray *place_row(const struct dish *row, json_t *columns)
+{
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autofree bool *taken = g_new0(bool, json_array_size(columns) + row->numbers->len + 1);
+    for (size_t i = 0; i < row->numbers->len; i++) {
+        json_t *label = json_array_get(row->labels, i);
+        size_t at = label ? 0 : i;
+        while (at < json_array_size(columns) &&
+               (taken[at] || (label && !json_equal(label, json_array_get(columns, at)))))
+            at++;
+        if (at == json_array_size(columns))
+            json_array_append_new(columns, label ? json_incref(label) : json_sprintf("#%zu", at));
+        taken[at] = true;
+        g_array_append_val(places, at);
+    }
+    return places;
+}
+
+/* Join the inputs as rows of one length, with "pad" wherever a row has no number. */
 static bool make_rows(struct kitchen *kitchen, const json_t *input, struct order order,
                       struct dish *dish, GError **error)
 {
     const json_t *list = json_object_get(input, "join");
     double pad;
-    if (!recipe_number(order.call, json_object_get(input, "pad"), &pad, error))
+    if (!recipe_element(order, json_object_get(input, "pad"), &pad, error))
         return false;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct dish));
     g_array_set_clear_func(rows, (GDestroyNotify)dish_clear);
-    guint longest = 0;
+    json_auto_t *columns = json_array();
     order.count = 1;
     for (size_t i = 0; i < json_array_size(list); i++) {
         struct dish row = dish_new(dish->about);
         g_array_append_val(rows, row);
         if (!make(kitchen, json_array_get(list, i), order, &row, error))
             return false;
-        longest = MAX(longest, row.numbers->len);
+        g_array_unref(place_row(&row, columns));
     }
     for (guint i = 0; i < rows->len; i++) {
         const struct dish *row = &g_array_index(rows, struct dish, i);
-        while (row->numbers->len < longest) {
-            if (json_array_size(row->labels) == row->numbers->len)
-                json_array_append_new(row->labels, json_string(""));
-            g_array_append_val(row->numbers, pad);
-        }
-        dish_append(dish, row);
+        g_autoptr(GArray) places = place_row(row, columns);
+        size_t start = dish->numbers->len;
+        for (size_t j = 0; j < json_array_size(columns); j++)
+            g_array_append_val(dish->numbers, pad);
+        for (guint j = 0; j < places->len; j++)
+            g_array_index(dish->numbers, double, start + g_array_index(places, size_t, j)) =
+                g_array_index(row->numbers, double, j);
+        if (kitchen->for_table)
+            json_array_extend(dish->labels, columns);
     }
     return true;
 }
@@ -179,11 +218,11 @@ static bool make_rows(struct kitchen *kitchen, const json_t *input, struct order
 static bool season(struct kitchen *kitchen, const json_t *input, const struct call *call,
                    struct dish *dish, GError **error)
 {
-    double first = dish->numbers->len;
+    size_t first = dish->numbers->len;
     if (json_object_get(input, "first") &&
-        !recipe_number(call, json_object_get(input, "first"), &first, error))
+        !recipe_count(call, json_object_get(input, "first"), &first, error))
         return false;
-    g_array_set_size(dish->numbers, (guint)fmin(fmax(first, 0), dish->numbers->len));
+    g_array_set_size(dish->numbers, (guint)MIN(first, dish->numbers->len));
     size_t count = dish->numbers->len;
     while (json_array_size(dish->labels) > count)
         json_array_remove(dish->labels, json_array_size(dish->labels) - 1);
@@ -208,32 +247,25 @@ static bool season(struct kitchen *kitchen, const json_t *input, const struct ca
 static bool make_object(struct kitchen *kitchen, const json_t *input, struct order order,
                         struct dish *dish, GError **error)
 {
-    if (json_object_get(input, "call"))
-        return make_call(kitchen, input, dish, error);
-    if (!json_check_keys(input,
-                         "data column after figure join pad fill stream between step one_of pieces "
-                         "random row masked count first add shuffle",
-                         error))
+    enum input_kind kind = INPUT_CALL;
+    if (!recipe_kind(input, &kind, error))
         return false;
-    double count = 0;
-    if (json_object_get(input, "count")) {
-        if (!recipe_number(order.call, json_object_get(input, "count"), &count, error))
-            return false;
-        order.count = (size_t)fmin(fmax(count, 0), MAX_ELEMENTS);
-    }
-    if (json_object_get(input, "data"))
+    if (kind == INPUT_CALL)
+        return make_call(kitchen, input, dish, error);
+    const json_t *count = json_object_get(input, "count");
+    if (count && !recipe_count(order.call, count, &order.count, error))
+        return false;
+    if (kind == INPUT_DATA)
         return make_data(kitchen, input, order, dish, error);
-    if (json_object_get(input, "figure"))
+    if (kind == INPUT_FIGURE)
         return make_figure(kitchen, json_text(input, "figure"), dish, error);
-    if (json_object_get(input, "pad"))
-        return make_rows(kitchen, input, order, dish, error);
-    if (json_object_get(input, "join"))
-        return make_list(kitchen, json_object_get(input, "join"), order, dish, error);
-    if (json_object_get(input, "one_of"))
+    if (kind == INPUT_JOIN)
+        return json_object_get(input, "pad")
+                   ? make_rows(kitchen, input, order, dish, error)
+                   : make_list(kitchen, json_object_get(input, "join"), order, dish, error);
+    if (kind == INPUT_ONE_OF)
         return make_choices(kitchen, input, order, dish, error);
-    if (!recipe_is_random(input))
-        return fail_with(error, "this is no kind of input");
-    if (!json_object_get(input, "random"))
+    if (kind != INPUT_RANDOM)
         return recipe_make_random(&kitchen->rng, input, order, dish->numbers, error);
     g_auto(Dish) drawn = dish_new(NULL);
     bool made = recipe_make_random(&kitchen->rng, input, order, drawn.numbers, error);
@@ -264,10 +296,36 @@ static bool make(struct kitchen *kitchen, const json_t *input, struct order orde
         }
         return true;
     }
-    if (!recipe_number(order.call, input, &number, error))
+    if (!recipe_element(order, input, &number, error))
         return false;
     g_array_append_val(dish->numbers, number);
     return true;
+}
+
+static double length_at(struct call *call, const char *length, const struct arg *unknown, double x)
+{
+    call_set(call, unknown->name, value_from_numbers(unknown->type, &x, 1));
+    double value;
+    return expression_value(call, length, &value, NULL) ? value : NAN;
+}
+
+/* If the length grows with the unknown, set that to the least value that makes it reach count. */
+static void solve_length(struct call *call, const char *length, const struct arg *unknown,
+                         size_t count)
+{
+    double low = 0, high = unknown->type == TYPE_BOOL ? 1 : 4 * MAX_ELEMENTS;
+    if (!(length_at(call, length, unknown, high) > length_at(call, length, unknown, low))) {
+        call_set(call, unknown->name, NULL);
+        return;
+    }
+    while (low < high) {
+        double middle = floor((low + high) / 2);
+        if (length_at(call, length, unknown, middle) < (double)count)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    length_at(call, length, unknown, low);
 }
 
 /* Set any integer argument that is the one unknown in the length of an array already made. */
@@ -284,18 +342,7 @@ static void infer_lengths(struct call *call, const json_t *args)
             if (call->in[u] || unknown->array || !unknown->reads ||
                 json_object_get(args, unknown->name) || call_length(call, length, &known))
                 continue;
-            /* A length is linear in each argument, so two values of it give the line. */
-            size_t at[2] = {0};
-            bool solvable = true;
-            for (int x = 0; x < 2; x++) {
-                call_set(call, unknown->name,
-                         value_from_numbers(unknown->type, &(double){x + 1}, 1));
-                solvable &= call_length(call, length, &at[x]);
-            }
-            double slope = (double)at[1] - (double)at[0];
-            double value = slope > 0 ? 1 + ((double)count - (double)at[0]) / slope : 0;
-            call_set(call, unknown->name,
-                     solvable && slope > 0 ? value_from_numbers(unknown->type, &value, 1) : NULL);
+            solve_length(call, length, unknown, count);
         }
     }
 }
@@ -303,11 +350,12 @@ static void infer_lengths(struct call *call, const json_t *args)
 static bool make_arg(struct kitchen *kitchen, const json_t *input, const struct arg *arg,
                      struct call *call, json_t *about, GError **error)
 {
-    struct order order = {call, arg->type, arg->array ? SIZE_MAX : 1};
+    struct order order = {call, arg, arg->type, arg->array ? SIZE_MAX : 1};
     if (arg->array)
         (void)call_length(call, arg->length, &order.count);
     g_auto(Dish) dish = dish_new(about);
-    if (!make(kitchen, input, order, &dish, error))
+    if (!make(kitchen, input, order, &dish, error) ||
+        !recipe_check_numbers(arg, dish.numbers, error))
         return false;
     const char *list = *arg->index ? arg->index : "tokens";
     if (dish.numbers->len > 0 && json_array_size(dish.labels) == dish.numbers->len) {

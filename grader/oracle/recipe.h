@@ -19,6 +19,7 @@ struct kitchen {
 /* The argument that an input is being made for. */
 struct order {
     const struct call *call; /* with the arguments made so far */
+    const struct arg *arg;
     enum type type;
     size_t count; /* SIZE_MAX while it is not known */
 };
@@ -28,13 +29,39 @@ struct order {
 bool recipe_make_call(struct kitchen *kitchen, const json_t *args, struct call *call, json_t *about,
                       GError **error);
 
+/* rules.c: the kind of an input that is an object. Fails unless each key suits that kind. */
+enum input_kind {
+    INPUT_CALL,
+    INPUT_DATA,
+    INPUT_FIGURE,
+    INPUT_JOIN,
+    INPUT_ONE_OF,
+    INPUT_FILL,
+    INPUT_STREAM,
+    INPUT_BETWEEN,
+    INPUT_RANDOM
+};
+bool recipe_kind(const json_t *input, enum input_kind *kind, GError **error);
+
+/* The members of a "call" input that are its function's inputs, as a new object. */
+json_t *recipe_call_args(const json_t *input);
+
+/* Fail unless the argument can hold each of the numbers as it is. */
+bool recipe_check_numbers(const struct arg *arg, const GArray *numbers, GError **error);
+
 /* random.c: append the numbers of a "between", "random", "stream" or "fill" input. */
-bool recipe_is_random(const json_t *input);
+
 bool recipe_make_random(nt_rng *rng, const json_t *input, struct order order, GArray *numbers,
                         GError **error);
 
-/* A number, true or false, "inf", "-inf", "unset", or an expression over the earlier arguments. */
+/* A number, "inf", "-inf", "unset", or an expression over the earlier arguments. */
 bool recipe_number(const struct call *call, const json_t *json, double *number, GError **error);
+
+/* The same for an element of the argument, which may also be true or false if that is a bool. */
+bool recipe_element(struct order order, const json_t *json, double *number, GError **error);
+
+/* The same for a length, which is whole and at most MAX_ELEMENTS. */
+bool recipe_count(const struct call *call, const json_t *json, size_t *count, GError **error);
 
 /* column.c: read the column that a "data" input names, moved by shift. It is empty if its "after"
  * goes by rank beyond the end of a recording. */

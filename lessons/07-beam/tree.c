@@ -64,8 +64,8 @@ void draw_lesson(struct drawing *drawing)
 
         for (size_t token = 0; beam < beams && token < vocab_of(drawing, second_step); token++) {
             nt_node second = candidate(drawing, second_step, beam, token);
-            if (!*second.text)
-                continue; /* padding, in a row that is shorter than the other */
+            if (second.prob == 0)
+                continue; /* it follows only the other beam */
             second.parent = parent;
             if (place_of(drawing, second_step, beam, token) == 0) {
                 second.flags = NT_NODE_CHOSEN;
