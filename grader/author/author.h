@@ -57,7 +57,24 @@ bool figures_add_picture(json_t *files, const char *path, const char *dot, GErro
 struct bars;
 char *bars_svg(const struct bars *bars);
 
-/* readme.c: a lesson's text with each figure brought up to date. */
+/* wording.c: a token as code with its spaces shown, any text as one line of plain prose, and a
+ * count as "five" or "49,152". All are safe in Markdown. */
+char *wording_token(const char *token);
+char *wording_plain(const char *text);
+char *wording_count(size_t count);
+
+/* facts.c: the text of a data set's built-in figure, such as parcel:prompt. */
+char *facts_text(const char *name, GError **error);
+
+/* stale.c: fail, naming each line, if a lesson still says what has left a data set. Doubtful lines
+ * are added to notes. Returns the new text of WORDS_FILE. */
+#define WORDS_FILE "data/tables/words.json"
+char *stale_check(const struct course *course, GString *notes, GError **error);
+
+/* readme.c: the number, from 1, of the line of text that holds place. */
+int readme_line(const char *text, const char *place);
+
+/* A lesson's text with each figure brought up to date. */
 char *readme_fill(const char *path, const char *text, const json_t *figures, const char *stub,
                   GError **error);
 

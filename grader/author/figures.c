@@ -7,13 +7,15 @@
 #include "verdict/picture.h"
 
 #include <dlfcn.h>
+#include <math.h>
+#include <nextok/counting.h>
 #include <nextok/sampler.h>
 #include <setjmp.h>
 
 struct figures {
     const struct lesson *lesson;
     json_t *texts, *files;
-    GPtrArray *memory, *columns;
+    GPtrArray *memory, *columns, *sets, *models;
     GError *error;
     jmp_buf stop;
 };
@@ -52,15 +54,100 @@ const char *figure_format(struct figures *figures, const char *format, ...)
 
 const char *figure_token(struct figures *figures, const char *token)
 {
-    g_autofree char *safe = text_safe(*token ? token : "(empty)");
-    g_autofree char *spaced = text_replace(safe, "\\G | (?= *\\z)", "\u2423");
-    g_autoptr(GString) text = g_string_new(spaced);
-    /* A bar would end a table's cell, and a comment the figure. */
-    const char *const swaps[][2] = {
-        {"\n", "\\n"}, {"\t", "\\t"}, {"|", "\u2223"}, {"`", "\u02cb"}, {"<!--", "<!\u2010-"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++)
-        g_string_replace(text, swaps[i][0], swaps[i][1], 0);
-    return figure_format(figures, "`%s`", text->str);
+    return keep(figures, wording_token(token));
+}
+
+const char *figure_code(struct figures *figures, const char *token)
+{
+    const char *quoted = figure_token(figures, token);
+    return keep(figures, g_strndup(quoted + 1, strlen(quoted) - 2));
+}
+
+const char *figure_plain(struct figures *figures, const char *text)
+{
+    return keep(figures, wording_plain(text));
+}
+
+const char *figure_count(struct figures *figures, size_t count)
+{
+    return keep(figures, wording_count(count));
+}
+
+const char *figure_fact(struct figures *figures, const char *name)
+{
+    const char *text = keep(figures, facts_text(name, &figures->error));
+    stop_on_error(figures);
+    return text;
+}
+
+void figure_need(struct figures *figures, const char *name, bool holds, const char *format, ...)
+{
+    if (holds)
+        return;
+    va_list args;
+    va_start(args, format);
+    const char *need = keep(figures, g_strdup_vprintf(format, args));
+    va_end(args);
+    (void)fail_with(&figures->error, "data/%s.json: lesson %s needs %s", name,
+                    figures->lesson->number, need);
+    stop_on_error(figures);
+}
+
+static void free_set(void *data)
+{
+    nt_data_free(data);
+}
+
+static void free_model(void *model)
+{
+    nt_model_free(model);
+}
+
+const nt_data *figure_data(struct figures *figures, const char *name, nt_data_kind kind)
+{
+    static const char *const kinds[] = {"distribution", "tree", "grammar", "classifications"};
+    nt_data *data = NULL;
+    nt_error problem;
+    if (nt_data_load("data", name, &data, &problem) != NT_OK)
+        (void)fail_with(&figures->error, "%s", problem.message);
+    stop_on_error(figures);
+    g_ptr_array_add(figures->sets, data);
+    figure_need(figures, name, data->kind == kind, "the kind \"%s\"", kinds[kind]);
+    return data;
+}
+
+nt_model *figure_model(struct figures *figures, const nt_data *data)
+{
+    nt_model *model = NULL;
+    figure_check(figures, nt_data_model(data, &model, NULL));
+    g_ptr_array_add(figures->models, model);
+    return model;
+}
+
+const nt_column *figure_tokens(struct figures *figures, const char *name, const char *column,
+                               size_t least, size_t most)
+{
+    const nt_distribution *row = &figure_data(figures, name, NT_DATA_DISTRIBUTION)->distribution;
+    size_t possible = 0;
+    for (size_t i = 0; i < row->n; i++)
+        possible += row->logits[i] > -INFINITY;
+    figure_need(figures, name, possible >= least,
+                "at least %zu tokens with a probability above 0, and there are %zu", least,
+                possible);
+    figure_need(figures, name, row->n <= most, "at most %zu tokens, since it lists them all", most);
+    return figure_column(figures, name, column, NULL);
+}
+
+size_t figure_first_slot(struct figures *figures, const char *name)
+{
+    const nt_grammar *grammar = &figure_data(figures, name, NT_DATA_GRAMMAR)->grammar;
+    size_t count = grammar->slot_count, slot = 0;
+    figure_need(figures, name, count >= 3, "at least three slots");
+    while (slot < count && !nt_grammar_allows(grammar, slot + count - 2, grammar->start, 2))
+        slot++;
+    figure_need(figures, name, slot < count,
+                "a \"start\" of two words from slots that follow one another");
+    return slot;
 }
 
 static void free_column(void *column)
@@ -165,10 +252,19 @@ bool figures_make(const char *home, const struct lesson *lesson, json_t *texts, 
 
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(free_column);
-    struct figures figures = {
-        .lesson = lesson, .texts = texts, .files = files, .memory = memory, .columns = columns};
+    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
+    g_autoptr(GPtrArray) models = g_ptr_array_new_with_free_func(free_model);
+    struct figures figures = {.lesson = lesson,
+                              .texts = texts,
+                              .files = files,
+                              .memory = memory,
+                              .columns = columns,
+                              .sets = sets,
+                              .models = models};
     run(&figures, make);
+    if (figures.error && !g_str_has_prefix(figures.error->message, "data/"))
+        g_prefix_error(&figures.error, "%s: ", source);
     if (figures.error)
-        g_propagate_prefixed_error(error, figures.error, "%s: ", source);
+        g_propagate_error(error, figures.error);
     return !figures.error;
 }

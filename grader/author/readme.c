@@ -4,13 +4,24 @@
 #define OPEN "<!--="
 #define CLOSE "<!--/-->"
 
-static char *figure_text(const char *name, const json_t *figures, const char *stub)
+static char *figure_text(const char *name, const json_t *figures, const char *stub, GError **error)
 {
+    if (json_object_get(figures, name))
+        return g_strchomp(g_strdup(json_text(figures, name)));
     if (!g_str_has_prefix(name, "stub:"))
-        return json_object_get(figures, name) ? g_strchomp(g_strdup(json_text(figures, name)))
-                                              : NULL;
+        return facts_text(name, error);
     g_autofree char *function = source_function(stub, name + strlen("stub:"));
+    if (!function)
+        (void)fail_with(error, "there is no figure called %s", name);
     return function ? g_strdup_printf("```c\n%s\n```", function) : NULL;
+}
+
+int readme_line(const char *text, const char *place)
+{
+    int line = 1;
+    for (; text < place; text++)
+        line += *text == '\n';
+    return line;
 }
 
 /* Append the figure whose mark opens at *at, and move *at to its closing mark. */
@@ -24,9 +35,9 @@ static bool fill_one(GString *out, const char **at, const json_t *figures, const
     if (!close || end > close || (next && next < close))
         return fail_with(error, "a figure lacks its closing " CLOSE);
     g_autofree char *name = g_strndup(start, (size_t)(end - start));
-    g_autofree char *text = figure_text(name, figures, stub);
+    g_autofree char *text = figure_text(name, figures, stub, error);
     if (!text)
-        return fail_with(error, "there is no figure called %s", name);
+        return false;
 
     const char *line = strrchr(out->str, '\n');
     line = line ? line + 1 : out->str;
@@ -54,10 +65,7 @@ char *readme_fill(const char *path, const char *text, const json_t *figures, con
         at = mark;
         if (fill_one(out, &at, figures, stub, error))
             continue;
-        int line = 1;
-        for (const char *c = text; c < mark; c++)
-            line += *c == '\n';
-        g_prefix_error(error, "%s:%d: ", path, line);
+        g_prefix_error(error, "%s:%d: ", path, readme_line(text, mark));
         return NULL;
     }
     return g_strconcat(out->str, at, NULL);

@@ -70,7 +70,8 @@ static bool make_lesson(const struct tables *tables, const struct lesson *lesson
         return false;
     if (json_object_set_new(suite->about, "stub", json_string(stub)) != 0)
         return fail_with(error, "%s is not UTF-8", lesson->solution);
-    if (!mistakes_record(solver, lesson, suite, error))
+    if (!lesson_files_check(grader, solver, lesson, suite, tables->figures, error) ||
+        !mistakes_record(solver, lesson, suite, error))
         return false;
     g_autoptr(GString) table = suite_format(suite, false);
     json_object_set_new(files, lesson->table, json_string(table->str));
@@ -252,8 +253,13 @@ int command_tables(struct grader *grader, const struct settings *settings)
     GError *error = NULL;
     g_autoptr(GPtrArray) lessons = course_select(grader->course, settings->lesson, &error);
     json_auto_t *files = lessons ? tables_compute(grader, lessons, &error) : NULL;
-    if (!files)
+    g_autoptr(GString) notes = g_string_new(NULL);
+    g_autofree char *words = files ? stale_check(grader->course, notes, &error) : NULL;
+    if (notes->len > 0)
+        printf("Check these lines:\n%s", notes->str);
+    if (!words)
         return fault(error);
+    json_object_set_new(files, WORDS_FILE, json_string(words));
     for (guint i = 0; i < lessons->len; i++)
         if (!protect_work(lessons->pdata[i], files, &error))
             return fault(error);

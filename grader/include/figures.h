@@ -5,6 +5,7 @@
 
 #include <nextok/columns.h>
 #include <nextok/tree.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 struct figures;
@@ -23,6 +24,33 @@ const char *figure_format(struct figures *figures, const char *format, ...)
 /* A token as Markdown that is safe in prose and in a table, with its spaces and newlines shown. */
 const char *figure_token(struct figures *figures, const char *token);
 
+/* The same without the backticks, for a line of a code block. */
+const char *figure_code(struct figures *figures, const char *token);
+
+/* Any text, such as a prompt, as one line of plain prose that is safe in Markdown. */
+const char *figure_plain(struct figures *figures, const char *text);
+
+/* A count as prose has it: "five", or "49,152". */
+const char *figure_count(struct figures *figures, size_t count);
+
+/* The text of a data set's built-in figure, such as "parcel:prompt". */
+const char *figure_fact(struct figures *figures, const char *name);
+
+/* A data set, which must be of this kind, and a model of one. Both last until make_figures
+ * returns. */
+const nt_data *figure_data(struct figures *figures, const char *name, nt_data_kind kind);
+nt_model *figure_model(struct figures *figures, const nt_data *data);
+
+/* A column of a distribution that must have from `least` to `most` possible tokens. */
+const nt_column *figure_tokens(struct figures *figures, const char *name, const char *column,
+                               size_t least, size_t most);
+
+/* The most tokens of a toy, all of which a lesson lists. */
+#define FIGURE_TOY 50
+
+/* The slot that a grammar's model fills first, after its two starting words. */
+size_t figure_first_slot(struct figures *figures, const char *name);
+
 /* A column of a data set in data/, which lasts until make_figures returns. after is NULL, or tokens
  * ending with NULL. A set that cannot be read stops `make tables`. */
 const nt_column *figure_column(struct figures *figures, const char *name, const char *column,
@@ -36,6 +64,11 @@ const double *figure_probs(struct figures *figures, const double *logits, size_t
 
 /* Stop `make tables` unless status is NT_OK. */
 void figure_check(struct figures *figures, nt_status status);
+
+/* Stop `make tables` unless a data set can make the lesson's point. The format says what the lesson
+ * needs of it. A remark that is not the point should be worded to fit the data instead. */
+void figure_need(struct figures *figures, const char *name, bool holds, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
 
 /* Stop `make tables` unless a statement that the lesson makes in words still holds. */
 void figure_claim(struct figures *figures, int holds, const char *claim);

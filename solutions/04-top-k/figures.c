@@ -25,7 +25,7 @@ static double kept_mass(struct figures *figures, const nt_column *set, size_t k,
 
 static void eight_words(struct figures *figures)
 {
-    const nt_column *words = figure_column(figures, "eight-words", "logits", NULL);
+    const nt_column *words = figure_tokens(figures, "eight-words", "logits", 4, FIGURE_TOY);
     const double *before = top_k(figures, words->values, words->n, 0, 1);
     const double *after = top_k(figures, words->values, words->n, 3, 1);
     const char *table = "eight-words.top-k.table";
@@ -39,6 +39,14 @@ static void eight_words(struct figures *figures)
             figure(figures, "eight-words.top-k.probs", "%s%.1f%%", listed++ ? ", " : "",
                    100 * after[i]);
     }
+    /* Lesson 01 works through the first three in the file. */
+    bool familiar = after[0] > 0 && after[1] > 0 && after[2] > 0;
+    figure(figures, "eight-words.top-k.familiar", "%s", familiar ? " may look familiar: it" : "");
+    const nt_data *data = figure_data(figures, "eight-words", NT_DATA_DISTRIBUTION);
+    const char *worst = figure_column(figures, "eight-words", "ranked", NULL)->labels[words->n - 1];
+    figure(figures, "eight-words.worst-sentence", "%s.",
+           figure_plain(figures,
+                        figure_format(figures, "%s%s%s", data->prompt, data->separator, worst)));
     figure(figures, "eight-words.top-k.mass", "%.3f", kept_mass(figures, words, 3, 1));
     figure_bars(figures, "cut.svg",
                 &(struct bars){.title = "Top-k with k = 3",
@@ -49,13 +57,10 @@ static void eight_words(struct figures *figures)
 
 static void five_words(struct figures *figures)
 {
-    const nt_column *words = figure_column(figures, "five-words", "logits", NULL);
-    figure_claim(figures, words->n > 2, "five-words has more than two words");
-    if (words->n <= 2)
-        return;
+    const nt_column *words = figure_tokens(figures, "five-words", "ranked", 3, FIGURE_TOY);
     const double *before = top_k(figures, words->values, words->n, 0, 1);
     const double *after = top_k(figures, words->values, words->n, 2, 1);
-    figure_claim(figures, after[0] > 0 && after[1] > 0, "five-words starts with its best two");
+
     for (size_t i = 0; i < words->n; i++)
         figure(figures, "five-words.top-k.before", "%s%s %.2f", i ? ", " : "",
                figure_token(figures, words->labels[i]), before[i]);
@@ -77,7 +82,7 @@ static void four_logits(struct figures *figures)
 
 static void real_tail(struct figures *figures)
 {
-    const nt_column *unsure = figure_column(figures, "unsure", "logits", NULL);
+    const nt_column *unsure = figure_tokens(figures, "unsure", "logits", 1001, SIZE_MAX);
     figure(figures, "unsure.tail.prompt", "%s",
            figure_token(figures, unsure->prompt ? unsure->prompt : ""));
     figure(figures, "unsure.tail.t1", "%.1f%%", 100 * (1 - kept_mass(figures, unsure, 1000, 1)));

@@ -8,12 +8,24 @@
 
 static nt_model *load_model(struct figures *figures, const char *name)
 {
-    nt_data *data = NULL;
-    nt_model *model = NULL;
-    figure_check(figures, nt_data_load("data", name, &data, NULL));
-    figure_check(figures, nt_data_model(data, &model, NULL));
-    nt_data_free(data);
-    return model;
+    return figure_model(figures, figure_data(figures, name, NT_DATA_TREE));
+}
+
+/* Two decimals, or more for a probability that two would hide. */
+static const char *prob_text(struct figures *figures, double logprob)
+{
+    return figure_format(figures, "%.*f", exp(logprob) < 0.1 ? 3 : 2, exp(logprob));
+}
+
+static void need_two_steps(struct figures *figures)
+{
+    const nt_data *data = figure_data(figures, "two-steps", NT_DATA_TREE);
+    for (size_t i = 0; i < data->branch_count; i++) {
+        const nt_branch *branch = &data->branches[i];
+        bool goes_on = i + 1 < data->branch_count && branch[1].parent == i;
+        figure_need(figures, "two-steps", goes_on || branch->parent != NT_PROMPT,
+                    "a \"next\" after every first word");
+    }
 }
 
 static nt_beam_result search(struct figures *figures, nt_model *model, size_t width, size_t steps)
@@ -40,7 +52,6 @@ static void draw_model(struct figures *figures)
 {
     const nt_column *first = figure_column(figures, "two-steps", "probs", NULL);
     const nt_column *greedy = figure_column(figures, "two-steps", "path", NULL);
-    figure_claim(figures, greedy->n == 2, "two-steps has two steps");
 
     nt_tree *tree = NULL;
     figure_check(figures, nt_tree_new("Greedy's path through the toy model", &tree));
@@ -74,7 +85,7 @@ static void draw_model(struct figures *figures)
     }
     figure_tree(figures, "greedy.svg", tree);
     nt_tree_free(tree);
-    figure(figures, "beam.greedy.product", "%.1f × %.1f", greedy->values[0], greedy->values[1]);
+    figure(figures, "beam.greedy.product", "%.3g × %.3g", greedy->values[0], greedy->values[1]);
 }
 
 /* What a search weighed at each step. */
@@ -94,6 +105,25 @@ static void tabulate_steps(struct figures *figures, const nt_model *model,
     }
 }
 
+/* The likeliest text of all, and the wrong ways to work out its probability. */
+static double describe_best(struct figures *figures, nt_model *model)
+{
+    nt_beam_result all = search(figures, model, NT_BEAM_MAX_WIDTH, 2);
+    const nt_beam_node *last = &all.nodes[all.paths[0].node];
+    double logprob = last->logprob, first = exp(all.nodes[last->parent].logprob),
+           second = exp(logprob) / first;
+    figure(figures, "beam.best.text", "%s",
+           figure_plain(figures, path_text(figures, model, all.nodes, all.paths[0].node)));
+    figure(figures, "beam.best.prob", "%s", prob_text(figures, logprob));
+    figure(figures, "beam.best.last", "%.3g", second);
+    figure(figures, "beam.best.sum", "%.3g", first + second);
+    figure(figures, "beam.best.reason", "%s, but what follows is %s",
+           last->parent == 1 ? "only the runner-up" : "not the favourite",
+           second > 0.85 ? "nearly certain" : "surer");
+    nt_beam_result_free(&all);
+    return logprob;
+}
+
 static void search_toy(struct figures *figures)
 {
     static const char *const names[] = {"greedy", "width2", "width3"};
@@ -102,27 +132,34 @@ static void search_toy(struct figures *figures)
     for (size_t i = 0; i < 3; i++) {
         nt_beam_result result = search(figures, model, i + 1, 2);
         found[i] = result.paths[0].logprob;
-        figure(figures, figure_format(figures, "beam.%s.text", names[i]), "%s",
-               path_text(figures, model, result.nodes, result.paths[0].node));
-        figure(figures, figure_format(figures, "beam.%s.prob", names[i]), "%.2f", exp(found[i]));
+        figure(
+            figures, figure_format(figures, "beam.%s.text", names[i]), "%s",
+            figure_plain(figures, path_text(figures, model, result.nodes, result.paths[0].node)));
+        figure(figures, figure_format(figures, "beam.%s.prob", names[i]), "%s",
+               prob_text(figures, found[i]));
         if (i == 1)
             tabulate_steps(figures, model, &result);
         nt_beam_result_free(&result);
     }
-    nt_beam_result all = search(figures, model, NT_BEAM_MAX_WIDTH, 2);
-    figure_claim(figures, found[1] > found[0], "width 2 beats greedy on two-steps");
-    figure_claim(figures, found[1] == all.paths[0].logprob,
-                 "width 2 already finds the best path of two-steps");
+    figure_need(figures, "two-steps", found[1] > found[0] + 1e-6,
+                "beam search of width 2 to beat greedy: the second likeliest first word must start "
+                "a text that is likelier than greedy's %.3g",
+                exp(found[0]));
+    double best = describe_best(figures, model);
     figure(figures, "beam.best.logprob", "%.4f", found[1]);
-    nt_beam_result_free(&all);
-    nt_model_free(model);
+    figure(figures, "beam.width3.finds", "%s",
+           found[2] > found[1] ? "does better still, and finds" : "also finds");
+    figure(figures, "beam.width3.verdict", "%s",
+           found[2] < best       ? ": it takes a wider search to find the best"
+           : found[2] > found[1] ? ""
+                                 : ", since there is nothing better to find");
 }
 
 /* The beams of a short search through a real model's recording. */
 static void search_story(struct figures *figures)
 {
     nt_model *model = load_model(figures, "story");
-    figure(figures, "beam.story.prompt", "%s", nt_model_prompt(model));
+    figure(figures, "beam.story.prompt", "%s", figure_fact(figures, "story:prompt"));
     nt_beam_result greedy = search(figures, model, 1, 3), wide = search(figures, model, 4, 3);
     figure(figures, "beam.story.greedy", "%s",
            figure_token(figures, path_text(figures, model, greedy.nodes, greedy.paths[0].node)));
@@ -138,7 +175,6 @@ static void search_story(struct figures *figures)
     figure(figures, "beam.story.mass", "%.0f%%", 100 * mass);
     nt_beam_result_free(&greedy);
     nt_beam_result_free(&wide);
-    nt_model_free(model);
 }
 
 static void compare_lengths(struct figures *figures)
@@ -158,6 +194,7 @@ static void compare_lengths(struct figures *figures)
 
 void make_figures(struct figures *figures)
 {
+    need_two_steps(figures);
     draw_model(figures);
     search_toy(figures);
     search_story(figures);

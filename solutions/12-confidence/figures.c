@@ -1,6 +1,7 @@
 /* The numbers of lesson 12, from a real model's recorded classifications. */
 #include "figures.h"
 
+#include <ctype.h>
 #include <nextok/calibration.h>
 #include <nextok/data.h>
 #include <stdlib.h>
@@ -36,7 +37,7 @@ static void overall(struct figures *figures, const struct answers *answers)
         if (!answers->correct[i] &&
             (worst == answers->n || answers->confidence[i] > answers->confidence[worst]))
             worst = i;
-    figure_claim(figures, worst < answers->n, "the model gets some support message wrong");
+    figure_need(figures, "support-messages", worst < answers->n, "at least one wrong answer");
     if (worst == answers->n)
         return;
     figure(figures, "confidence.worst.message", "%s",
@@ -95,8 +96,7 @@ static void reliability(struct figures *figures, const struct answers *answers)
 /* The class of message that the model gets right least often. */
 static void blind_spot(struct figures *figures)
 {
-    nt_data *data = NULL;
-    figure_check(figures, nt_data_load("data", "support-messages", &data, NULL));
+    const nt_data *data = figure_data(figures, "support-messages", NT_DATA_CLASSIFICATIONS);
     const nt_classification *items = data->classifications;
     const char *worst = "";
     size_t worst_right = 1, worst_count = 0;
@@ -113,14 +113,22 @@ static void blind_spot(struct figures *figures)
             worst_count = count;
         }
     }
-    figure(figures, "confidence.model", "%s", figure_token(figures, data->model));
+    figure(figures, "confidence.model", "%s",
+           figure_token(figures, *data->model ? data->model : "Anonymous"));
+    const char *label = figure_plain(figures, worst);
+    unsigned char initial = (unsigned char)label[0];
+    int other = islower(initial) ? toupper(initial) : tolower(initial);
+    if (other != initial)
+        figure(figures, "confidence.spellings", "\"%c%s\" and \"%s\"", other, label + 1, label);
+    else
+        figure(figures, "confidence.spellings", "two ways to spell it");
     figure(figures, "confidence.blind-spot", "%zu of the %zu %s messages", worst_right, worst_count,
            figure_token(figures, worst));
-    nt_data_free(data);
 }
 
 void make_figures(struct figures *figures)
 {
+    figure_data(figures, "support-messages", NT_DATA_CLASSIFICATIONS);
     const nt_column *probs = figure_column(figures, "support-messages", "probs", NULL);
     const nt_column *marks = figure_column(figures, "support-messages", "correct", NULL);
     bool *correct = calloc(marks->n, sizeof *correct);

@@ -2,6 +2,7 @@
 #include "figures.h"
 
 #include <nextok/sampler.h>
+#include <string.h>
 
 static size_t count_at_least(const double *probs, size_t n, double bar)
 {
@@ -32,7 +33,7 @@ static void add_stage(struct figures *figures, nt_sampler *sampler, const float 
 
 static void every_stage(struct figures *figures)
 {
-    const nt_column *words = figure_column(figures, "five-words", "logits", NULL);
+    const nt_column *words = figure_tokens(figures, "five-words", "logits", 3, FIGURE_TOY);
     size_t n = words->n;
     nt_params params = nt_default_params();
     params.repetition = 1.25;
@@ -81,7 +82,7 @@ static size_t count_kept(struct figures *figures, const nt_column *logits, const
 
 static void temperature_first_or_last(struct figures *figures)
 {
-    const nt_column *parcel = figure_column(figures, "parcel", "logits", NULL);
+    const nt_column *parcel = figure_tokens(figures, "parcel", "logits", 3, SIZE_MAX);
     nt_params params = nt_default_params();
     params.temperature = 2;
     params.top_p = 0.9;
@@ -90,7 +91,12 @@ static void temperature_first_or_last(struct figures *figures)
     size_t last = count_kept(figures, parcel, &params);
     figure(figures, "sampler.temperature-first", "%zu", first);
     figure(figures, "sampler.temperature-last", "%zu", last);
-    figure_claim(figures, first > last, "temperature first keeps more of parcel's tokens");
+    figure_need(figures, "parcel", first > last,
+                "top-p 0.9 to keep more tokens after T = 2 than before it");
+    bool fitted =
+        strcmp(figure_data(figures, "parcel", NT_DATA_DISTRIBUTION)->origin, "fitted") == 0;
+    figure(figures, "sampler.fitted", "%s",
+           fitted ? " (The tail of this data set is fitted, not recorded.)" : "");
 }
 
 /* Add a row to the table of shortlists, and return the share of the vocabulary that is listed. */
@@ -111,18 +117,22 @@ static double add_shortlist(struct figures *figures, const char *set, double tem
 
 static void shortlists(struct figures *figures)
 {
-    const nt_column *sure = figure_column(figures, "sure", "logits", NULL);
-    const nt_column *unsure = figure_column(figures, "unsure", "logits", NULL);
+    const nt_column *sure = figure_tokens(figures, "sure", "logits", 1001, SIZE_MAX);
+    const nt_column *unsure = figure_tokens(figures, "unsure", "logits", 1001, SIZE_MAX);
     figure(figures, "sampler.vocabulary", "%s", with_commas(figures, sure->n));
-    figure(figures, "sampler.sure.prompt", "%s", figure_token(figures, sure->prompt));
-    figure(figures, "sampler.unsure.prompt", "%s", figure_token(figures, unsure->prompt));
+    figure(figures, "sampler.sure.prompt", "%s",
+           figure_token(figures, sure->prompt ? sure->prompt : ""));
+    figure(figures, "sampler.unsure.prompt", "%s",
+           figure_token(figures, unsure->prompt ? unsure->prompt : ""));
     figure(figures, "sampler.shortlists",
            "| Prompt | Temperature | On the shortlist | Kept |\n|---|--:|--:|--:|\n");
-    figure_claim(figures, add_shortlist(figures, "sure", 1, 0.9) < 0.05,
-                 "the sure prompt's shortlist is a small part of the vocabulary");
+    double few = add_shortlist(figures, "sure", 1, 0.9);
     add_shortlist(figures, "unsure", 1, 0.9);
-    figure_claim(figures, add_shortlist(figures, "unsure", 2, 0.9) > 0.4,
-                 "at T = 2, the unsure prompt's shortlist is a large part of the vocabulary");
+    double many = add_shortlist(figures, "unsure", 2, 0.9);
+    figure(figures, "sampler.sure.share", "%s",
+           few < 0.05 ? "a sliver" : figure_format(figures, "%.0f%%", 100 * few));
+    figure(figures, "sampler.unsure.share", "%.0f%%%s", 100 * many,
+           many > 0.4 ? ", and the trick saves little" : "");
 }
 
 void make_figures(struct figures *figures)
