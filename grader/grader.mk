@@ -1,8 +1,7 @@
 # The grader's core, the worker and the lessons' pictures: all that any grading needs.
 
 GRADER_PACKAGES = glib-2.0 jansson inih check $(SANDBOX_PACKAGES)
-GRADER_FLAGS = -D_GNU_SOURCE -Igrader -Igrader/include -DGRADER_CC='"$(lastword $(CC))"' \
-               $(call package_flags,$(GRADER_PACKAGES))
+GRADER_FLAGS = -D_GNU_SOURCE -Igrader -Igrader/include $(call package_flags,$(GRADER_PACKAGES))
 # Plug-ins call back into the program that loads them, hence -rdynamic.
 GRADER_LIBS = -rdynamic $(call package_libs,$(GRADER_PACKAGES)) -ldl
 TIDY_FLAGS += $(GRADER_FLAGS) -Ilessons $(addprefix -I,$(dir $(wildcard lessons/*/lesson.json)))
@@ -51,11 +50,14 @@ $B/worker/%.o: %.c $(wildcard grader/worker/*.h) grader/sandbox/system.h lessons
 	@mkdir -p $(@D)
 	$Q$(CC) $(BASE_FLAGS) $(CPPFLAGS) -O1 -fPIC $(GRADER_FLAGS) -Ilessons \
 	    $(if $(filter sanitize,$(VARIANT)),,$(VARIANT_FLAGS_$(VARIANT))) -c $< -o $@
-$B/bin/worker: $(WORKER_OBJECTS)
+$B/bin/toolchain.txt: grader/setup/toolchain.sh | $(call needs,student)
+	@mkdir -p $(@D)
+	$Qsh $< $(CC) > $@
+$B/bin/worker: $(WORKER_OBJECTS) $B/bin/toolchain.txt
 	@mkdir -p $(@D)
 	$Q$(CC) $(SANITIZERS) $(WORKER_LINK_FLAGS) $(if $(filter coverage,$(VARIANT)),--coverage) \
-	    $(LDFLAGS) -rdynamic -o $@ $^ $(if $(SANDBOX_PACKAGES),$(call package_libs,$(SANDBOX_PACKAGES))) \
-	    -ldl -lm
+	    $(LDFLAGS) -rdynamic -o $@ $(WORKER_OBJECTS) \
+	    $(if $(SANDBOX_PACKAGES),$(call package_libs,$(SANDBOX_PACKAGES))) -ldl -lm
 
 $B/plugins/%.so: %.c $(wildcard grader/include/*.h lib/include/nextok/*.h) | $(call needs,student)
 	@mkdir -p $(@D)

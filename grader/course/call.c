@@ -158,7 +158,7 @@ bool outcomes_agree(const struct call *call, const struct outcome *a, const stru
     return true;
 }
 
-bool calls_agree(const struct call *a, const struct call *b)
+bool calls_agree(const struct call *a, const struct call *b, double tolerance)
 {
     if (strcmp(a->function->name, b->function->name) != 0)
         return false;
@@ -166,7 +166,7 @@ bool calls_agree(const struct call *a, const struct call *b)
         if (a->counts[arg] != b->counts[arg])
             return false;
         for (size_t i = 0; a->in[arg] && i < a->counts[arg]; i++)
-            if (!elements_agree(a->in[arg], b->in[arg], a->function->args[arg].type, i, 1e-8))
+            if (!elements_agree(a->in[arg], b->in[arg], a->function->args[arg].type, i, tolerance))
                 return false;
     }
     return true;

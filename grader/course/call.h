@@ -17,13 +17,14 @@ typedef struct call {
 
 typedef struct outcome {
     enum ending ending;
-    GBytes *out[MAX_ARGS]; /* if it returned: for each argument that the function writes */
-    char *detail;          /* safe text about any other ending, or NULL */
-    int line;              /* in the exercise, or 0 */
-    uint64_t address;      /* in the compiled exercise, where there is no line yet, or 0 */
-    uint64_t leaked;       /* bytes */
-    double seconds;        /* of CPU time, as the worker tells it */
-    char *printed;         /* safe text, or NULL */
+    GBytes *out[MAX_ARGS];          /* if it returned: for each argument that the function writes */
+    char *detail;                   /* safe text about any other ending, or NULL */
+    int line;                       /* in the exercise, or 0 */
+    uint64_t address;               /* in the compiled exercise, where there is no line yet, or 0 */
+    uint64_t leaked;                /* bytes */
+    double seconds;                 /* of CPU time, as the worker tells it */
+    char *printed;                  /* safe text, or NULL */
+    const struct function *guessed; /* the first helper whose answer was not known, or NULL */
 } Outcome;
 
 /* Set the input of that name, taking value over. */
@@ -54,8 +55,8 @@ size_t outcome_difference(const struct call *call, const struct outcome *a, cons
 /* Whether two outcomes ended alike and, if they returned, with outputs that agree. */
 bool outcomes_agree(const struct call *call, const struct outcome *a, const struct outcome *b);
 
-/* Whether two calls are the same, but for rounding. */
-bool calls_agree(const struct call *a, const struct call *b);
+/* Whether two calls are the same, with doubles that agree within tolerance. */
+bool calls_agree(const struct call *a, const struct call *b, double tolerance);
 
 /* A short name such as "crashed", as tables and results give it. */
 const char *ending_name(enum ending ending);

@@ -63,7 +63,7 @@ void glue_stamp(GString *stamp, const struct sandbox *sandbox, const struct less
         file_stamp(stamp, path);
     }
     file_stamp(stamp, "lessons/course.h");
-    file_stamp(stamp, sandbox->compiler);
+    file_stamp(stamp, sandbox->toolchain.compiler);
     file_stamp(stamp, sandbox->worker);
 }
 
@@ -71,7 +71,7 @@ static bool compile(const struct sandbox *sandbox, const struct lesson *lesson, 
                     const char *object, GError **error)
 {
     g_autofree char *include = lesson_path(lesson, "-Ilessons", NULL);
-    const char *argv[] = {sandbox->compiler,
+    const char *argv[] = {sandbox->toolchain.compiler,
                           "-std=gnu11",
                           "-O0",
                           "-pipe",

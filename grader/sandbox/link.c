@@ -1,16 +1,15 @@
 #include "sandbox/link.h"
 
 #include "base/text.h"
+#include "sandbox/limits.h"
 
 #include <errno.h>
 #include <glib-unix.h>
 #include <poll.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 
 enum {
-    TICK_MILLISECONDS = 20,
-    STACK_SIZE = 8 << 20
+    TICK_MILLISECONDS = 20
 };
 
 /* The worker times itself. These are for one that has been made not to. */
@@ -18,16 +17,15 @@ enum {
 #define STALL_SECONDS 1.0
 #define BLIND_STALL_SECONDS 10.0
 #define STARVED_SECONDS 300.0
+/* A worker starts in a few milliseconds, unless the sanitizers hang. */
+#define START_SECONDS 2.0
+#define BLIND_START_SECONDS 8.0
 
-static void enter(G_GNUC_UNUSED void *data)
+static void enter(void *caps)
 {
     setsid(); /* which also gives up the terminal */
     system_die_with_parent();
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    struct rlimit stack;
-    getrlimit(RLIMIT_STACK, &stack);
-    stack.rlim_cur = MIN(stack.rlim_max, STACK_SIZE);
-    setrlimit(RLIMIT_STACK, &stack);
+    limits_impose(CHILD_WORKER, caps);
 }
 
 static bool start_worker(struct link *link, const struct program *program, int channel, int prints,
@@ -45,11 +43,14 @@ static bool start_worker(struct link *link, const struct program *program, int c
         memory, GARBAGE_BYTE, 16 << 20);
     const char *argv[] = {sandbox->worker, program->glue, kind, user,
                           sandbox->canary, memory,        NULL};
-    const char *environment[] = {options, "UBSAN_OPTIONS=symbolize=0", NULL};
+    /* The libraries that the worker was linked with may be found only along this path. */
+    const char *path = g_getenv("LD_LIBRARY_PATH");
+    g_autofree char *libraries = path ? g_strconcat("LD_LIBRARY_PATH=", path, NULL) : NULL;
+    const char *environment[] = {options, "UBSAN_OPTIONS=symbolize=0", libraries, NULL};
     GSpawnFlags discard = G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
     return g_spawn_async_with_fds(program->folder, (char **)argv, (char **)environment,
                                   G_SPAWN_DO_NOT_REAP_CHILD | (prints < 0 ? discard : 0), enter,
-                                  NULL, &link->pid, channel, prints, prints, error);
+                                  (void *)link->caps, &link->pid, channel, prints, prints, error);
 }
 
 bool link_open(struct link *link, const struct program *program, bool keep_prints, GError **error)
@@ -128,18 +129,20 @@ static enum link_event inspect(struct link *link, bool idle)
     link->seconds_waited += tick;
     if (link->seconds_waited > STARVED_SECONDS)
         return LINK_STARVED;
-    if (!link->greeted)
-        return LINK_REPLY;
     struct usage usage;
-    double cap = link->caps->call_ms / 1000;
-    if (!system_usage(link->pid, &usage))
-        return link->seconds_waited > BLIND_STALL_SECONDS + 20 * cap ? LINK_STALLED : LINK_REPLY;
+    double cap = link->greeted ? BACKSTOP_FACTOR * link->caps->call_ms / 1000 : START_SECONDS;
+    if (!system_usage(link->pid, &usage)) {
+        double patience = link->greeted ? BLIND_STALL_SECONDS + 2 * cap : BLIND_START_SECONDS;
+        return link->seconds_waited > patience ? LINK_STALLED : LINK_REPLY;
+    }
 
     if (link->cpu_at_start < 0)
         link->cpu_at_start = usage.cpu_seconds;
     link->seconds_asleep += idle && usage.asleep ? tick : 0;
     if (usage.cpu_seconds - link->cpu_at_start > cap + CPU_GRACE_SECONDS)
         return LINK_TIMEOUT;
+    if (!link->greeted)
+        return link->seconds_asleep > BLIND_START_SECONDS ? LINK_STALLED : LINK_REPLY;
     /* The sanitizers need room of their own. */
     if ((double)usage.resident_bytes > (link->caps->memory_mb * 1.25 + 32) * 1024 * 1024)
         return LINK_MEMORY;

@@ -3,15 +3,16 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "sandbox/glue.h"
+#include "worker/library.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 #define BLANK_MARK "course blank at "
 
-static const char *const language_flags[] = {"-std=gnu11",
-                                             "-D_GNU_SOURCE=",
-                                             "-ffp-contract=off",
+/* What is an error and what a warning differs between versions of the compilers, so it is set here.
+ */
+static const char *const language_flags[] = {"-ffp-contract=off",
                                              "-Wall",
                                              "-Wextra",
                                              "-Wno-unused-variable",
@@ -24,11 +25,17 @@ static const char *const language_flags[] = {"-std=gnu11",
 #ifdef __clang__
                                              "-ferror-limit=3",
                                              "-fno-caret-diagnostics",
+                                             "-Wno-error=incompatible-function-pointer-types",
+                                             "-Wno-error=return-type",
 #else
                                              "-fmax-errors=3",
                                              "-fno-canonical-system-headers",
                                              "-fno-diagnostics-show-caret",
                                              "-ftrack-macro-expansion=0",
+#if __GNUC__ >= 14
+                                             "-Wno-error=incompatible-pointer-types",
+                                             "-Wno-error=return-mismatch",
+#endif
 #endif
                                              NULL};
 
@@ -46,7 +53,7 @@ static const char *const grading_flags[] = {"-c",
 
 /* An empty array, or a null pointer to no bytes, harms nobody and is not worth a zero. The
  * three checks on pointers would add a tenth to the compile, and ASan or a signal finds the same.
- */
+ * The coverage counts the steps of a call; see worker/steps.c. */
 static const char *const checked_flags[] = {"-O0",
                                             "-gdwarf-4",
                                             "-g1",
@@ -54,6 +61,11 @@ static const char *const checked_flags[] = {"-O0",
                                             "-fno-sanitize=vla-bound,nonnull-attribute",
                                             "-fno-sanitize=null,alignment,pointer-overflow",
                                             "-fno-sanitize-recover=all",
+#ifdef __clang__
+                                            "-fsanitize-coverage=bb,no-prune,trace-pc",
+#else
+                                            "-fsanitize-coverage=trace-pc",
+#endif
                                             NULL};
 
 static const char *const fast_flags[] = {"-O2", NULL};
@@ -86,7 +98,8 @@ static bool place_copy(const struct program *program, const char *name, const ch
 static GPtrArray *compiler_command(const struct program *program, enum build build)
 {
     GPtrArray *argv = g_ptr_array_new();
-    g_ptr_array_add(argv, program->sandbox->compiler);
+    g_ptr_array_add(argv, program->sandbox->toolchain.compiler);
+    add_all(argv, dialect_flags(program->dialect));
     add_all(argv, language_flags);
     add_all(argv, grading_flags);
     add_all(argv, build == BUILD_FAST ? fast_flags : checked_flags);
@@ -106,7 +119,7 @@ static void place_precompiled_header(const struct program *program)
 {
     g_autoptr(GString) stamp = g_string_new(NULL);
     file_stamp(stamp, "lessons/course.h");
-    file_stamp(stamp, program->sandbox->compiler);
+    file_stamp(stamp, program->sandbox->toolchain.compiler);
     stamp_command(stamp, program, BUILD_CHECKED);
     g_autofree char *hash = text_hash(stamp->str);
     g_autofree char *kept = g_strdup_printf("build/cache/%.32s.gch", hash);
@@ -168,6 +181,7 @@ struct program *program_start(struct sandbox *sandbox, const struct lesson *less
     program->sandbox = sandbox;
     program->lesson = lesson;
     program->build = build;
+    program->source = g_strdup(source->str);
     program->blanks = g_array_new(FALSE, FALSE, sizeof(int));
     program->folder = sandbox_new_folder(sandbox, error);
     if (!program->folder)
@@ -211,19 +225,32 @@ static void find_blanks(struct program *program)
     g_array_sort(program->blanks, compare_lines);
 }
 
+#define WRAP(name) "--wrap=" #name,
+#define WRAP_COUNTED(type, name, ...) WRAP(name)
+
 static bool link_object(struct program *program, GError **error)
 {
     const struct sandbox *sandbox = program->sandbox;
 #ifdef __APPLE__
-    const char *argv[] = {
-        sandbox->compiler, "-bundle", "-Wl,-undefined,dynamic_lookup", "exercise.o", "-o",
-        EXERCISE_OBJECT,   NULL};
+    const char *argv[] = {sandbox->toolchain.compiler,
+                          "-bundle",
+                          "-Wl,-undefined,dynamic_lookup",
+                          "exercise.o",
+                          "-o",
+                          EXERCISE_OBJECT,
+                          NULL};
 #else
     /* The linker is called directly, since the driver would only add time. -Bsymbolic lets students
      * give their helpers any name, main too. */
-    const char *argv[] = {
-        sandbox->linker, "-shared", "-Bsymbolic", "--eh-frame-hdr", "-zlazy", "exercise.o", "-o",
-        EXERCISE_OBJECT, NULL};
+    const char *argv[] = {sandbox->toolchain.linker,
+                          "-shared",
+                          "-Bsymbolic",
+                          "--eh-frame-hdr",
+                          "-zlazy",
+                          "exercise.o",
+                          "-o",
+                          EXERCISE_OBJECT,
+                          COUNTED_FUNCTIONS(WRAP_COUNTED) WRAPPED_FUNCTIONS(WRAP) NULL};
 #endif
     if (!argv[0])
         return fail_with(error, "there is no linker called ld");
@@ -234,6 +261,35 @@ static bool link_object(struct program *program, GError **error)
     if (!program->compiled) {
         g_free(program->diagnostics);
         program->diagnostics = g_steal_pointer(&said);
+    }
+    return true;
+}
+
+/* The line of the first error; 0 if there is none, as when the compiler ran out of time. */
+static guint64 first_error_line(const char *diagnostics)
+{
+    g_autofree char *line = text_match(diagnostics, ":(\\d+):\\d+: error: ");
+    return line ? g_ascii_strtoull(line, NULL, 10) : 0;
+}
+
+/* If no dialect accepts the file, the one that got furthest is the one that it is written in. */
+static bool try_other_dialects(struct program *program, GError **error)
+{
+    g_autofree char *precompiled = g_build_filename(program->folder, "course.h.gch", NULL);
+    unlink(precompiled);
+    while (!program->compiled && ++program->dialect < DIALECT_COUNT) {
+        if (!dialect_may_help(program->dialect, program->source))
+            continue;
+        g_autofree char *said = NULL;
+        if (!run_compiler(program, false, error) ||
+            !tool_finish(&program->compiler, &program->compiled, &said, error))
+            return false;
+        /* With no line, the reason for the failure may be the machine's, and must be heard. */
+        guint64 line = first_error_line(said);
+        if (line == 0 || line > first_error_line(program->diagnostics)) {
+            g_free(program->diagnostics);
+            program->diagnostics = g_steal_pointer(&said);
+        }
     }
     return true;
 }
@@ -250,6 +306,9 @@ bool program_finish(struct program *program, GError **error)
             return false;
     }
     if (!tool_finish(&program->compiler, &program->compiled, &program->diagnostics, error))
+        return false;
+    if (!program->compiled && first_error_line(program->diagnostics) &&
+        !try_other_dialects(program, error))
         return false;
     if (!program->compiled)
         return true;
@@ -276,7 +335,8 @@ struct program *program_build(struct sandbox *sandbox, const struct lesson *less
 int program_line(const struct program *program, uint64_t address)
 {
     g_autofree char *number = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", (guint64)address);
-    const char *argv[] = {program->sandbox->addr2line, "-e", EXERCISE_OBJECT, number, NULL};
+    const char *argv[] = {program->sandbox->toolchain.addr2line, "-e", EXERCISE_OBJECT, number,
+                          NULL};
     struct tool tool = {0};
     bool succeeded = false;
     g_autofree char *said = NULL;
@@ -296,6 +356,7 @@ void program_free(struct program *program)
     if (program->folder)
         files_remove(program->folder);
     g_free(program->folder);
+    g_free(program->source);
     g_free(program->glue);
     g_free(program->kept);
     g_free(program->diagnostics);

@@ -2,6 +2,7 @@
 #ifndef SANDBOX_PROGRAM_H
 #define SANDBOX_PROGRAM_H
 
+#include "sandbox/dialect.h"
 #include "sandbox/sandbox.h"
 
 enum build {
@@ -14,6 +15,8 @@ typedef struct program {
     const struct sandbox *sandbox;
     const struct lesson *lesson;
     enum build build;
+    char *source;
+    enum dialect dialect; /* the one being tried, or the one that accepted the file */
     char *folder;
     char *glue;
     char *kept; /* where a solution's object is cached */

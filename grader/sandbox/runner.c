@@ -95,12 +95,19 @@ static bool await_worker(struct runner *runner, GError **error)
         return true;
     struct reply reply;
     link_begin_call(link);
-    bool replied = link_exchange(link, NULL, &reply) == LINK_REPLY;
+    enum link_event event = link_exchange(link, NULL, &reply);
+    bool replied = event == LINK_REPLY;
     g_autofree char *problem = replied ? reply_text(&reply) : link_take_prints(link);
     link->greeted = replied && !*problem;
     if (link->greeted)
         return true;
     link_close(link);
+    if (event == LINK_TIMEOUT || event == LINK_STALLED)
+        return fail_with(error,
+                         "the worker hangs as it starts, in the compiler's AddressSanitizer. "
+                         "That happens when the system is newer than the compiler, as macOS "
+                         "26.4 is than older versions of Xcode. Update the compiler, and run "
+                         "`make clean`");
     return fail_with(error, "the worker did not start: %s",
                      problem ? problem : "it gave no reason");
 }
@@ -109,13 +116,29 @@ static void end_with(struct outcome *outcome, enum ending ending, const char *de
 {
     char *copy = g_strdup(detail);
     char *printed = g_steal_pointer(&outcome->printed);
+    const struct function *guessed = outcome->guessed;
     outcome_clear(outcome);
-    *outcome = (struct outcome){.ending = ending, .detail = copy, .printed = printed};
+    *outcome =
+        (struct outcome){.ending = ending, .detail = copy, .printed = printed, .guessed = guessed};
+}
+
+/* Where nobody knows a helper's answer, the call goes on with the bytes that the stack is filled
+ * with. If two calls with different bytes both give the right result, the answer did not matter. */
+static void guess_outputs(const struct call *question, unsigned char paint, struct outcome *answer)
+{
+    answer->ending = ENDING_RETURNED;
+    for (size_t i = 0; i < question->function->count; i++) {
+        const struct arg *arg = &question->function->args[i];
+        size_t size = question->counts[i] * type_size(arg->type);
+        char byte = (char)(arg->type == TYPE_BOOL ? paint != 0 : paint);
+        answer->out[i] = arg->writes ? g_bytes_new_take(g_strnfill(size, byte), size) : NULL;
+    }
 }
 
 /* Set *message to the answer to a harness's question, or else end the outcome. */
 static bool answer(const struct runner *runner, const struct call *call, const struct reply *reply,
-                   GByteArray **message, struct outcome *outcome, GError **error)
+                   unsigned char paint, GByteArray **message, struct outcome *outcome,
+                   GError **error)
 {
     g_autofree char *name = reply_text(reply);
     bool offered = runner->helpers.find && function_has_helper(call->function, name);
@@ -129,6 +152,10 @@ static bool answer(const struct runner *runner, const struct call *call, const s
     }
     if (!runner->helpers.answer(runner->helpers.data, &question, &result, error))
         return false;
+    if (result.ending == ENDING_NOT_RUN) {
+        guess_outputs(&question, paint, &result);
+        outcome->guessed = outcome->guessed ? outcome->guessed : helper;
+    }
     if (result.ending == ENDING_RETURNED)
         *message = encode(MESSAGE_ANSWER, "", 0, result.out, helper->count);
     else
@@ -155,8 +182,9 @@ static void explain_death(struct runner *runner, struct outcome *outcome, bool *
     else
         end_with(outcome, ENDING_CRASHED, "it damaged the program around it");
     /* Confined code cannot send a signal, so this one came from the machine. */
-    *doubtful = info.si_pid && WIFSIGNALED(status) &&
-                (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM);
+    *doubtful =
+        info.si_pid && WIFSIGNALED(status) &&
+        (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGXCPU);
 }
 
 /* Run a call to its end. *doubtful says that the machine may be to blame for the outcome. */
@@ -179,7 +207,7 @@ static bool attempt(struct runner *runner, const struct call *call, unsigned cha
             event = reply_outcome(&reply, call, outcome) ? LINK_REPLY : LINK_GARBLED;
         else if (questions == MAX_QUESTIONS)
             end_with(outcome, ENDING_REFUSED, "it called its helpers hundreds of times");
-        else if (!answer(runner, call, &reply, &message, outcome, error))
+        else if (!answer(runner, call, &reply, paint, &message, outcome, error))
             return false;
     }
     outcome->printed = link_take_prints(link);
@@ -231,6 +259,7 @@ bool runner_observe(struct runner *runner, const struct call *call, bool thoroug
     if (!runner_call(runner, call, outcome, error))
         return false;
     bool returned = outcome->ending == ENDING_RETURNED;
+    thorough |= outcome->guessed != NULL;
     if (!(thorough ? returned || outcome->ending == ENDING_CRASHED : outcome->leaked > 0))
         return true;
 

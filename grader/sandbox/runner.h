@@ -8,8 +8,9 @@
 struct helpers {
     /* The description of a helper, or NULL. */
     const struct function *(*find)(void *data, const char *name);
-    /* Fill in answer. Any ending but ENDING_RETURNED refuses the question, with its detail as the
-     * reason. Returns false only for a fault of the grader. */
+    /* Fill in answer, or leave it empty if it is not known. Any other ending but ENDING_RETURNED
+     * refuses the question, with its detail as the reason. Returns false only for a fault of the
+     * grader. */
     bool (*answer)(void *data, const struct call *question, struct outcome *answer, GError **error);
     void *data;
 };
@@ -18,7 +19,7 @@ typedef struct runner {
     const struct program *program;
     struct program *owned; /* the same, if runner_open built it */
     bool keep_prints;
-    bool hurried;           /* set this to give calls a fifth of the usual time */
+    bool hurried;           /* set this to give calls a fifth of the usual steps */
     struct helpers helpers; /* all NULL for none */
     struct link link;
 } Runner;

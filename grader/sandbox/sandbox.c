@@ -3,17 +3,16 @@
 #include "base/files.h"
 #include "base/spawn.h"
 #include "base/text.h"
+#include "sandbox/limits.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib-unix.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#ifdef __clang__
-const char compiler_version[] = __VERSION__;
-#else
-const char compiler_version[] = "gcc " __VERSION__;
-#endif
+#define JAIL_SCRIPT "grader/sandbox/jail.sh"
 
 uid_t sandbox_user(void)
 {
@@ -21,80 +20,39 @@ uid_t sandbox_user(void)
     return 20000 + (uid_t)getpid() % 40000;
 }
 
-/* Find a program along a search path. Wrappers such as ccache cannot work confined. */
-static char *find_program(const char *name, const char *search_path)
-{
-    g_auto(GStrv) folders = g_strsplit(search_path ? search_path : "/usr/bin", ":", -1);
-    for (char **folder = folders; *folder; folder++) {
-        g_autofree char *path = g_build_filename(strchr(name, '/') ? "" : *folder, name, NULL);
-        if (!strstr(path, "ccache") && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-            return g_steal_pointer(&path);
-    }
-    return NULL;
-}
-
-static GPtrArray *toolchain_paths(const char *compiler_folder)
-{
-    /* Not all of /usr: a container often keeps its project in /usr/src. */
-    g_autofree char *prefix = g_path_get_dirname(compiler_folder);
-    const char *const roots[] = {"/", "/usr", prefix};
-    const char *const parts[] = {"bin", "lib", "lib64", "libexec", "include"};
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    for (size_t root = 0; root < G_N_ELEMENTS(roots); root++)
-        for (size_t part = 0; part < G_N_ELEMENTS(parts); part++)
-            g_ptr_array_add(paths, g_build_filename(roots[root], parts[part], NULL));
-    g_ptr_array_add(paths, g_strdup("/usr/local/include"));
-    g_ptr_array_add(paths, g_strdup("/etc/ld.so.cache"));
-    g_ptr_array_add(paths, NULL);
-    return paths;
-}
-
 struct sandbox *sandbox_new(const char *home, const struct caps *caps, GError **error)
 {
-    g_autofree char *found = find_program(GRADER_CC, g_getenv("PATH"));
-    char *compiler = found ? path_resolve(found) : NULL;
-    if (!compiler) {
-        (void)fail_with(error, "The compiler %s has gone. Run `make clean` and try again.",
-                        GRADER_CC);
-        return NULL;
-    }
-    g_autofree char *folder = g_path_get_dirname(compiler);
-    g_autofree char *search_path = g_strconcat(folder, ":/usr/bin:/bin", NULL);
+    limits_loosen();
     struct sandbox *sandbox = g_new0(struct sandbox, 1);
     sandbox->caps = caps;
     sandbox->worker = g_build_filename(home, "bin", "worker", NULL);
-    sandbox->compiler = compiler;
-    sandbox->linker = find_program("ld", search_path);
-    sandbox->addr2line = find_program("addr2line", search_path);
-    sandbox->environment = g_environ_setenv(NULL, "PATH", search_path, TRUE);
-    sandbox->environment = g_environ_setenv(sandbox->environment, "TMPDIR", ".", TRUE);
-    sandbox->toolchain = toolchain_paths(folder);
     sandbox->canary = path_resolve(COURSE_FILE);
+    if (!toolchain_read(&sandbox->toolchain, home, error))
+        g_clear_pointer(&sandbox, sandbox_free);
     return sandbox;
 }
 
 void sandbox_free(struct sandbox *sandbox)
 {
-    char *texts[] = {sandbox->worker,    sandbox->compiler, sandbox->linker,
-                     sandbox->addr2line, sandbox->canary,   sandbox->unconfined_because,
-                     sandbox->jail};
+    char *texts[] = {sandbox->worker, sandbox->canary, sandbox->unconfined_because, sandbox->jail,
+                     sandbox->jobs};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
-    g_strfreev(sandbox->environment);
-    g_ptr_array_unref(sandbox->toolchain);
+    toolchain_clear(&sandbox->toolchain);
     g_free(sandbox);
 }
 
-static char *jobs_folder(const struct sandbox *sandbox)
+struct confinement sandbox_tool_confinement(const struct sandbox *sandbox)
 {
-    return g_build_filename(sandbox->jail ? sandbox->jail : "build", "jobs", NULL);
+    return (struct confinement){sandbox->kind,
+                                (const char *const *)sandbox->toolchain.readable->pdata,
+                                sandbox->jail, sandbox_user(), sandbox->canary};
 }
 
 static char *new_folder(const struct sandbox *sandbox, GError **error)
 {
-    g_autofree char *jobs = jobs_folder(sandbox);
-    g_autofree char *folder = g_build_filename(jobs, "XXXXXX", NULL);
-    if (g_mkdir_with_parents(jobs, 0711) != 0 || !g_mkdtemp(folder) ||
+    g_autofree char *folder = g_build_filename(sandbox->jobs, "XXXXXX", NULL);
+    if (g_mkdir_with_parents(sandbox->jobs, 0711) != 0 || !g_mkdtemp(folder) ||
         (sandbox->jail && chown(folder, sandbox_user(), sandbox_user()) != 0)) {
         (void)fail_with(error, "%s: %s", folder, g_strerror(errno));
         return NULL;
@@ -110,29 +68,52 @@ char *sandbox_new_folder(struct sandbox *sandbox, GError **error)
 /* A run that was killed leaves its folders. One an hour old can belong to no live run. */
 static void sweep_folders(const struct sandbox *sandbox)
 {
-    g_autofree char *jobs = jobs_folder(sandbox);
-    g_autoptr(GPtrArray) folders = files_matching("%s/*", jobs);
-    for (guint i = 0; i < folders->len; i++) {
+    g_autoptr(GDir) dir = g_dir_open(sandbox->jobs, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *folder = g_build_filename(sandbox->jobs, name, NULL);
         struct stat info;
-        if (stat(folders->pdata[i], &info) == 0 && time(NULL) - info.st_mtime > 3600)
-            files_remove(folders->pdata[i]);
+        if (stat(folder, &info) == 0 && time(NULL) - info.st_mtime > 3600)
+            files_remove(folder);
     }
 }
 
-/* Confine a child as a tool would be. Sets *problem to what did not hold, or to NULL. */
-static bool try_confinement(const struct sandbox *sandbox, char **problem, GError **error)
+enum probe {
+    PROBE_WORKS,
+    PROBE_WRONG_FOLDER, /* another folder may do */
+    PROBE_UNCONFINED,
+    PROBE_FAILED /* it could not be tried */
+};
+
+/* In a child: be confined to a job's folder as a tool is, and do there what a job must. */
+static enum probe act_as_a_job(const struct confinement *confinement, const char *folder,
+                               const char *compiler, const char **problem)
 {
+    *problem = chdir(folder) == 0 ? system_confine(confinement) : g_strerror(errno);
+    if (!*problem && open(compiler, O_RDONLY) < 0)
+        *problem = "confined code cannot read the file system that holds the compiler";
+    if (*problem)
+        return PROBE_UNCONFINED;
+    int fd = open("probe", O_RDWR | O_CREAT, 0600);
+    if (fd >= 0 && mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0) != MAP_FAILED)
+        return PROBE_WORKS;
+    *problem = "confined code cannot work in this folder, nor in a temporary one";
+    return PROBE_WRONG_FOLDER;
+}
+
+/* Sets unconfined_because to what does not work, or to NULL. */
+static enum probe try_confinement(struct sandbox *sandbox, GError **error)
+{
+    g_autofree char *folder = new_folder(sandbox, error);
     int ends[2];
-    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
-        return false;
+    if (!folder || !g_unix_open_pipe(ends, FD_CLOEXEC, error))
+        return PROBE_FAILED;
+    struct confinement confinement = sandbox_tool_confinement(sandbox);
     pid_t pid = fork();
     if (pid == 0) {
-        struct confinement confinement = {sandbox->kind,
-                                          (const char *const *)sandbox->toolchain->pdata, ".",
-                                          sandbox_user(), sandbox->canary};
-        /* Any folder will do that does not hold the canary. */
-        const char *found = chdir("/dev") == 0 ? system_confine(&confinement) : "there is no /dev";
-        _exit(found && write(ends[1], found, strlen(found)) < 0);
+        const char *problem;
+        enum probe found =
+            act_as_a_job(&confinement, folder, sandbox->toolchain.compiler, &problem);
+        _exit(problem && write(ends[1], problem, strlen(problem)) < 0 ? PROBE_FAILED : (int)found);
     }
     close(ends[1]);
     char text[256] = "";
@@ -140,37 +121,71 @@ static bool try_confinement(const struct sandbox *sandbox, char **problem, GErro
     bool heard =
         pid > 0 && read(ends[0], text, sizeof text - 1) >= 0 && waitpid(pid, &status, 0) > 0;
     close(ends[0]);
-    *problem = *text ? g_strdup(text) : NULL;
-    return (heard && status == 0) ||
-           fail_with(error, "could not start a process to try the confinement");
+    files_remove(folder);
+    g_free(sandbox->unconfined_because);
+    sandbox->unconfined_because = *text ? g_strdup(text) : NULL;
+    if (heard && WIFEXITED(status) && WEXITSTATUS(status) < PROBE_FAILED)
+        return (enum probe)WEXITSTATUS(status);
+    (void)fail_with(error, "could not start a process to try the confinement");
+    return PROBE_FAILED;
 }
 
-/* A jail holds a copy of the compiler, so each compiler has its own. */
-static bool build_jail(struct sandbox *sandbox, GError **error)
+/* Keep the jobs under base, in a jail if the kind needs one. A jail holds a copy of the compiler,
+ * so each compiler has its own. */
+static bool settle(struct sandbox *sandbox, enum confinement_kind kind, const char *base,
+                   GError **error)
 {
-    g_autofree char *identity = g_strconcat(compiler_version, sandbox->compiler, NULL);
-    g_autofree char *hash = text_hash(identity);
-    sandbox->jail = g_strdup_printf("build/jail-%.8s", hash);
-    if (g_file_test(sandbox->jail, G_FILE_TEST_IS_DIR))
-        return true;
-    const char *argv[] = {
-        "/bin/sh",       "grader/sandbox/jail.sh", sandbox->jail, sandbox->compiler,
-        sandbox->linker, sandbox->addr2line,       NULL};
-    return spawn(argv, NULL, error);
+    sandbox->kind = kind;
+    g_clear_pointer(&sandbox->jail, g_free);
+    g_free(sandbox->jobs);
+    if (kind == CONFINE_JAIL) {
+        g_autofree char *list = file_read(sandbox->toolchain.list, NULL);
+        g_autofree char *identity = g_strconcat(compiler_version, list, NULL);
+        g_autofree char *hash = text_hash(identity);
+        g_autofree char *name = g_strdup_printf("%s/jail-%.8s", base, hash);
+        sandbox->jail = g_canonicalize_filename(name, NULL);
+    }
+    sandbox->jobs = g_build_filename(sandbox->jail ? sandbox->jail : base, "jobs", NULL);
+    const char *argv[] = {"/bin/sh", JAIL_SCRIPT, sandbox->jail, sandbox->toolchain.list, NULL};
+    return !sandbox->jail || g_file_test(sandbox->jail, G_FILE_TEST_IS_DIR) ||
+           spawn(argv, NULL, error);
+}
+
+/* A folder of this user's alone, under parent; NULL if there can be none. */
+static char *private_folder(const char *parent)
+{
+    g_autofree char *folder = g_strdup_printf("%s/nextok-%u", parent, (unsigned)geteuid());
+    struct stat info;
+    (void)mkdir(folder, 0700);
+    bool ours = lstat(folder, &info) == 0 && S_ISDIR(info.st_mode) && info.st_uid == geteuid() &&
+                (info.st_mode & 077) == 0;
+    return ours ? g_steal_pointer(&folder) : NULL;
+}
+
+/* Landlock's grants have no effect in a folder that is shared from another system, as Docker
+ * Desktop's and WSL's /mnt/c are. The jobs then go to a temporary folder. */
+static bool choose_confinement(struct sandbox *sandbox, GError **error)
+{
+    enum confinement_kind kind = system_confinement();
+    enum probe found = kind == CONFINE_NONE ? PROBE_UNCONFINED : PROBE_WRONG_FOLDER;
+    g_free(sandbox->unconfined_because);
+    sandbox->unconfined_because = g_strdup("it needs Linux, with Landlock or as root");
+    const char *const parents[] = {NULL, g_get_tmp_dir(), "/tmp", "/dev/shm"};
+    for (size_t i = 0; found == PROBE_WRONG_FOLDER && i < G_N_ELEMENTS(parents); i++) {
+        g_autofree char *base = parents[i] ? private_folder(parents[i]) : g_strdup("build");
+        if (base)
+            found =
+                settle(sandbox, kind, base, error) ? try_confinement(sandbox, error) : PROBE_FAILED;
+    }
+    return found == PROBE_WORKS ||
+           (found != PROBE_FAILED && settle(sandbox, CONFINE_NONE, "build", error));
 }
 
 bool sandbox_prepare(struct sandbox *sandbox, GError **error)
 {
     if (sandbox->prepared)
         return true;
-    sandbox->kind = system_confinement();
-    if (sandbox->kind == CONFINE_NONE)
-        sandbox->unconfined_because = g_strdup("it needs Linux, with Landlock or as root");
-    else if (!try_confinement(sandbox, &sandbox->unconfined_because, error))
-        return false;
-    if (sandbox->unconfined_because)
-        sandbox->kind = CONFINE_NONE;
-    if (sandbox->kind == CONFINE_JAIL && !build_jail(sandbox, error))
+    if (!choose_confinement(sandbox, error))
         return false;
     sweep_folders(sandbox);
     sandbox->prepared = true;

@@ -4,24 +4,20 @@
 
 #include "course/course.h"
 #include "sandbox/system.h"
+#include "sandbox/toolchain.h"
 
 struct sandbox {
     const struct caps *caps;
     char *worker;
-    char *compiler; /* the one that built the worker, whose sanitizers the exercise must share */
-    char *linker, *addr2line; /* NULL where the system has none */
-    char **environment;       /* of the tools */
-    GPtrArray *toolchain;     /* what they may read, ending with NULL */
+    struct toolchain toolchain;
     char *canary;
     /* Set by sandbox_prepare. */
     bool prepared;
     enum confinement_kind kind;
     char *unconfined_because; /* if kind is CONFINE_NONE */
     char *jail;               /* if kind is CONFINE_JAIL */
+    char *jobs;               /* the folder that holds a folder for each exercise */
 };
-
-/* The compiler's name and version, for results. */
-extern const char compiler_version[];
 
 /* home is the folder of the build, which holds bin/worker. */
 struct sandbox *sandbox_new(const char *home, const struct caps *caps, GError **error);
@@ -37,6 +33,8 @@ bool sandbox_require_confinement(struct sandbox *sandbox, GError **error);
 /* A fresh folder for one exercise, and the user that a jailed job runs as. */
 char *sandbox_new_folder(struct sandbox *sandbox, GError **error);
 uid_t sandbox_user(void);
+
+struct confinement sandbox_tool_confinement(const struct sandbox *sandbox);
 
 /* A confined run of the compiler or another tool. */
 struct tool {
@@ -54,8 +52,9 @@ bool tool_ends_soon(const struct tool *tool);
 /* Kill the tool, and return its status. */
 int tool_stop(struct tool *tool);
 
-/* Fail if a tool that gave this output in a job's folder was stopped by a full disk. */
-bool tool_had_room(const char *folder, const char *output, GError **error);
+/* Fail if a tool that gave this output in a job's folder was stopped by the machine: by a full
+ * disk, or for want of memory or processes. */
+bool tool_was_unhindered(const char *folder, const char *output, GError **error);
 
 /* Kill a child that leads its own process group, with all that it started. Returns its status. */
 int process_end(pid_t pid);

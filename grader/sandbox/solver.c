@@ -44,11 +44,17 @@ bool solver_call(struct solver *solver, const struct call *call, struct outcome 
     return runner && runner_call(runner, call, outcome, error);
 }
 
-static const struct test *find_answer(const GPtrArray *answers, const struct call *question)
+/* Two questions are the same if they differ as two ways of computing a double do. One that has been
+ * through a float or two differs more, and changes its answer by less than TOLERANCE. */
+#define DOUBLE_ROUNDING 1e-8
+#define FLOAT_ROUNDING 2e-7
+
+static const struct test *find_answer(const GPtrArray *answers, const struct call *question,
+                                      double tolerance)
 {
     for (guint i = 0; i < answers->len; i++) {
         const struct test *answer = answers->pdata[i];
-        if (calls_agree(&answer->call, question))
+        if (calls_agree(&answer->call, question, tolerance))
             return answer;
     }
     return NULL;
@@ -68,9 +74,10 @@ static bool answer_by_running(void *data, const struct call *question, struct ou
     if (answer->ending != ENDING_RETURNED) {
         /* How a solution failed would say something about how it is written. */
         g_free(answer->detail);
+        answer->ending = ENDING_REFUSED;
         answer->detail = g_strdup_printf("it called %s with inputs that it could not work with",
                                          question->function->name);
-    } else if (solver->answers && !find_answer(solver->answers, question)) {
+    } else if (solver->answers && !find_answer(solver->answers, question, DOUBLE_ROUNDING)) {
         struct test *test = test_new(question->function);
         call_copy(&test->call, question);
         outcome_copy(&test->expected, answer);
@@ -92,14 +99,12 @@ static const struct function *find_in_table(void *data, const char *name)
 static bool answer_from_table(void *data, const struct call *question, struct outcome *answer,
                               G_GNUC_UNUSED GError **error)
 {
-    const struct test *recorded = find_answer(((const struct suite *)data)->answers, question);
+    const GPtrArray *answers = ((const struct suite *)data)->answers;
+    const struct test *recorded = find_answer(answers, question, DOUBLE_ROUNDING);
+    if (!recorded)
+        recorded = find_answer(answers, question, FLOAT_ROUNDING);
     if (recorded)
         outcome_copy(answer, &recorded->expected);
-    else
-        answer->detail = g_strdup_printf(
-            "it called %s with inputs that the steps in the stub's comment never give it. Check "
-            "the order of your calls, and what each one is passed",
-            question->function->name);
     return true;
 }
 

@@ -76,7 +76,8 @@ static bool enter_jail(const struct confinement *confinement)
            setuid(confinement->user) == 0;
 }
 
-/* A worker may compute, allocate, load its object and use the descriptors that it has. */
+/* A worker may compute, allocate, load its object and use the descriptors that it has. call_once
+ * needs futex, and qsort chooses its method by what sysinfo tells. */
 static bool allow_computing(scmp_filter_ctx filter)
 {
     static const int calls[] = {
@@ -87,7 +88,8 @@ static bool allow_computing(scmp_filter_ctx filter)
         SCMP_SYS(getcwd),        SCMP_SYS(getpid),      SCMP_SYS(gettid),
         SCMP_SYS(sigaltstack),   SCMP_SYS(setitimer),   SCMP_SYS(rt_sigprocmask),
         SCMP_SYS(clock_gettime), SCMP_SYS(sched_yield), SCMP_SYS(rt_sigreturn),
-        SCMP_SYS(exit),          SCMP_SYS(exit_group),
+        SCMP_SYS(exit),          SCMP_SYS(exit_group),  SCMP_SYS(futex),
+        SCMP_SYS(sysinfo),
     };
     for (size_t i = 0; i < COUNT(calls); i++)
         if (seccomp_rule_add(filter, SCMP_ACT_ALLOW, calls[i], 0) != 0)

@@ -3,20 +3,18 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "sandbox/limits.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    TOOL_MEMORY = 512 << 20,
-    TOOL_FILE_SIZE = 64 << 20,
     TOOL_OUTPUT = 4 << 20, /* an error may come after any number of warnings */
     /* A tool has nothing to wait for, so only a machine in trouble gets this far. */
     WALL_MILLISECONDS = 300 * 1000,
@@ -26,7 +24,7 @@ enum {
 
 struct launch {
     struct confinement confinement;
-    rlim_t seconds;
+    const struct caps *caps;
 };
 
 static void enter(void *data)
@@ -34,28 +32,20 @@ static void enter(void *data)
     const struct launch *launch = data;
     setsid();
     umask(022);
-    setrlimit(RLIMIT_CPU, &(struct rlimit){launch->seconds, launch->seconds + 1});
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){TOOL_FILE_SIZE, TOOL_FILE_SIZE});
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (system_confine(&launch->confinement))
         _exit(EXIT_NOT_CONFINED);
-    setrlimit(RLIMIT_DATA, &(struct rlimit){TOOL_MEMORY, TOOL_MEMORY});
+    limits_impose(CHILD_TOOL, launch->caps);
 }
 
 bool tool_start(const struct sandbox *sandbox, const char *folder, const char *const *argv,
                 struct tool *tool, GError **error)
 {
-    g_autofree char *jail = sandbox->jail ? path_resolve(sandbox->jail) : NULL;
-    struct launch launch = {
-        {sandbox->kind, (const char *const *)sandbox->toolchain->pdata, jail, sandbox_user(),
-         sandbox->canary},
-        (rlim_t)sandbox->caps->compile_seconds,
-    };
+    struct launch launch = {sandbox_tool_confinement(sandbox), sandbox->caps};
     /* A pipe could be opened again as /dev/stderr, and read from for ever. A socket cannot. */
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return fail_with(error, "cannot listen to %s: %s", argv[0], g_strerror(errno));
-    bool started = g_spawn_async_with_fds(folder, (char **)argv, sandbox->environment,
+    bool started = g_spawn_async_with_fds(folder, (char **)argv, sandbox->toolchain.environment,
                                           G_SPAWN_DO_NOT_REAP_CHILD, enter, &launch, &tool->pid, -1,
                                           ends[1], ends[1], error);
     close(ends[1]);
@@ -89,7 +79,7 @@ bool tool_ends_soon(const struct tool *tool)
 
 /* A file can make the compiler say anything, so its word that the disk is full is put to the test.
  */
-bool tool_had_room(const char *folder, const char *output, GError **error)
+static bool had_room(const char *folder, const char *output, GError **error)
 {
     if (!strstr(output, g_strerror(ENOSPC)) && !strstr(output, g_strerror(EDQUOT)))
         return true;
@@ -98,6 +88,16 @@ bool tool_had_room(const char *folder, const char *output, GError **error)
     bool written = file_write_bytes(path, zeros, TOOL_FILE_SIZE, NULL);
     remove(path);
     return written || fail_with(error, "the disk is full");
+}
+
+bool tool_was_unhindered(const char *folder, const char *output, GError **error)
+{
+    /* These are in the driver's own voice, "cc: fatal error:", and not at a line of the file. */
+    g_autofree char *trouble =
+        text_match(output, "^[\\w.+-]+: [a-z ]*error: (.*(?:Killed|Terminated|cannot execute).*)");
+    if (trouble)
+        return fail_with(error, "the machine stopped the compiler: %s", trouble);
+    return had_room(folder, output, error);
 }
 
 bool tool_finish(struct tool *tool, bool *succeeded, char **output, GError **error)

@@ -86,8 +86,12 @@ int command_coverage(struct grader *grader, const struct settings *settings)
     for (size_t i = 0; i < json_array_size(runs); i++)
         if (!json_flag(json_array_get(runs, i), "ran"))
             return EXIT_FAULT;
-    const char *const argv[] = {
-        "sh", "grader/student/coverage.sh", grader->sandbox->compiler, OBJECTS, FOLDER, "lines",
-        NULL};
+    const char *const argv[] = {"sh",
+                                "grader/student/coverage.sh",
+                                grader->sandbox->toolchain.compiler,
+                                OBJECTS,
+                                FOLDER,
+                                "lines",
+                                NULL};
     return spawn(argv, NULL, &error) ? EXIT_FINE : fault(error);
 }

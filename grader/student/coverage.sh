@@ -13,7 +13,7 @@ if "$cc" --version | grep -q clang; then
     command -v "$tool" >/dev/null && tool="$tool gcov" || tool=gcov
     printf '#!/bin/sh\nexec %s "$@"\n' "$tool" >"$gcov" && chmod +x "$gcov"
 else
-    gcov=$(command -v "gcov-$("$cc" -dumpversion)" || echo gcov)
+    gcov=$(command -v "${cc%/*}/gcov-$("$cc" -dumpversion)" || command -v "${cc%/*}/gcov" || echo gcov)
 fi
 
 # lcov 2 renamed this setting, and stops at things that lcov 1 let pass. No pattern is given to

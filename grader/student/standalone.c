@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/spawn.h"
+#include "base/text.h"
 #include "sandbox/solver.h"
 
 #include <math.h>
@@ -122,20 +123,59 @@ static bool write_cases(struct grader *grader, const struct lesson *lesson, cons
     return file_write(path, text->str, error);
 }
 
-static bool compile(const struct grader *grader, const struct lesson *lesson, const char *flags,
-                    const char *const *rest, GError **error)
+static bool compile(const struct grader *grader, const struct lesson *lesson, enum dialect dialect,
+                    const char *flags, const char *const *rest, GError **error)
 {
-    g_autofree char *common = g_strdup_printf(
-        "-std=gnu11 -D_GNU_SOURCE -g -O0 -w -ffp-contract=off -Ilessons -Ilessons/%s -Igrader "
-        "-Igrader/include -Igrader/student/standalone -Ilib/include %s",
-        lesson->id, flags);
+    g_autofree char *common =
+        g_strdup_printf("-g -O0 -Werror=implicit-function-declaration -ffp-contract=off -Ilessons "
+                        "-Ilessons/%s -Igrader "
+                        "-Igrader/include -Igrader/student/standalone -Ilib/include %s",
+                        lesson->id, flags);
     g_auto(GStrv) words = g_strsplit(common, " ", -1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, grader->sandbox->compiler);
+    g_strv_builder_add(builder, grader->sandbox->toolchain.compiler);
+    g_strv_builder_addv(builder, (const char **)dialect_flags(dialect));
     g_strv_builder_addv(builder, (const char **)words);
     g_strv_builder_addv(builder, (const char **)rest);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     return spawn((const char *const *)argv, NULL, error);
+}
+
+/* The file to compile: the exercise itself or, if the compiler, the debugger and lcov could not
+ * read that as the grader does, a copy in UTF-8 with the same lines. */
+static char *readable_source(const struct lesson *lesson, const char *exercise, GError **error)
+{
+    g_autofree char *text = file_read(exercise, error);
+    g_autofree char *saved = NULL;
+    if (!text || !g_file_get_contents(exercise, &saved, NULL, error))
+        return NULL;
+    g_autofree char *plain = text_replace(saved, "\\A\xef\xbb\xbf|\\r(?=\\n)", "");
+    if (strcmp(plain, text) == 0)
+        return g_strdup(exercise);
+    g_autofree char *copy = lesson_path(lesson, "build/utf-8", lesson->file);
+    return file_write(copy, text, error) ? g_steal_pointer(&copy) : NULL;
+}
+
+static bool compile_exercise(const struct grader *grader, const struct lesson *lesson,
+                             const char *exercise, const char *flags, const char *object,
+                             GError **error)
+{
+    g_autofree char *source = readable_source(lesson, exercise, error);
+    const char *const own[] = {"-Dmain=your_main",
+                               "-Dinline=",
+                               "-include",
+                               lesson->header,
+                               "-xc",
+                               "-c",
+                               source,
+                               "-o",
+                               object,
+                               NULL};
+    for (enum dialect dialect = 0; source && dialect < DIALECT_COUNT; dialect++)
+        if (compile(grader, lesson, dialect, flags, own,
+                    dialect + 1 < DIALECT_COUNT ? NULL : error))
+            return true;
+    return false;
 }
 
 bool standalone_build(struct grader *grader, const struct lesson *lesson, const char *exercise,
@@ -144,16 +184,6 @@ bool standalone_build(struct grader *grader, const struct lesson *lesson, const 
     g_autofree char *cases = g_build_filename(folder, "cases.c", NULL);
     g_autofree char *object = g_build_filename(folder, "exercise.o", NULL);
     g_autofree char *program = g_build_filename(folder, "program", NULL);
-    const char *const own[] = {"-Dmain=your_main",
-                               "-Dinline=",
-                               "-include",
-                               lesson->header,
-                               "-xc",
-                               "-c",
-                               exercise,
-                               "-o",
-                               object,
-                               NULL};
     const char *const whole[] = {cases,
                                  object,
                                  "grader/student/standalone/runtime.c",
@@ -165,6 +195,6 @@ bool standalone_build(struct grader *grader, const struct lesson *lesson, const 
                                  NULL};
     files_remove(folder);
     return write_cases(grader, lesson, exercise, tests, cases, error) &&
-           compile(grader, lesson, flags, own, error) &&
-           compile(grader, lesson, flags, whole, error);
+           compile_exercise(grader, lesson, exercise, flags, object, error) &&
+           compile(grader, lesson, DIALECT_GNU, flags, whole, error);
 }

@@ -5,9 +5,9 @@ TEST_SUPPORT := $B/obj/grader/tests/support.o $B/libgrader.a
 
 GRADER_TESTS := $(patsubst grader/tests/%.c,$B/tests/grader_%,$(wildcard grader/tests/test_*.c))
 ifeq ($(SYSTEM),linux)
-TEST_SUPPORT += $B/tests/launch
+TEST_SUPPORT += $B/tests/launch $B/tests/shared_folder.so
 else
-GRADER_TESTS := $(filter-out %_guards,$(GRADER_TESTS))
+GRADER_TESTS := $(filter-out %_guards %_machine,$(GRADER_TESTS))
 endif
 TESTS += $(GRADER_TESTS)
 
@@ -18,6 +18,10 @@ $(GRADER_TESTS): $B/tests/grader_%: $B/obj/grader/tests/%.o $B/obj/grader/tests/
 $B/tests/launch: grader/tests/launch.c | $(call needs,student)
 	@mkdir -p $(@D)
 	$Q$(CC) $(BASE_FLAGS) -D_GNU_SOURCE $< -o $@ $(call package_libs,libseccomp)
+
+$B/tests/shared_folder.so: grader/tests/shared_folder.c | $(call needs,student)
+	@mkdir -p $(@D)
+	$Q$(CC) $(BASE_FLAGS) -D_GNU_SOURCE -fPIC -shared $< -o $@ -ldl
 
 .PHONY: fuzz
 FUZZ_SECONDS = $(or $(call setting,SECONDS),600)

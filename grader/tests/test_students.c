@@ -18,6 +18,26 @@ static const struct {
     {"inline int one(void) { return 1; }", "if (!one()) return;"},
     {"#define _GNU_SOURCE", "if (exp10(0) != 1) return;"},
     {"/* caf\xe9, in Latin-1 */", ""},
+    /* Names that C leaves to the student, and that the system's headers may take. */
+    {"static size_t index(size_t i) { return i; }", "if (index(3) != 3) return;"},
+    {"double random(int i) { return i * M_E; }", "if (random(0) != 0) return;"},
+    {"double gamma(double x) { return x; } double y1, j0;", "if (gamma(3) != 3) return;"},
+    {"enum { linux, unix, asm, typeof, getline, strdup };", ""},
+    {"static const double M_PI = 3;", "if (M_PI != 3) return;"},
+    /* The system's additions, and all corners of the standard library. */
+    {"", "typeof(n) m = n; ssize_t k = 0; free(strdup(\"\"));"},
+    {"static void bye(void) {}", "if (atexit(bye) || at_quick_exit(bye)) return;"},
+    {"#include <complex.h>",
+     "volatile double complex z = I; if (creal(z * z / z * z) != -1) return;"},
+    {"#include <time.h>", "srand(time(NULL)); if (rand() < 0 || clock() < 0) return;"},
+    {"#include <setjmp.h>", "jmp_buf back; if (!setjmp(back)) longjmp(back, 1);"},
+    {"static int order(const double *a, const double *b) { return *a > *b; }",
+     "qsort(memset(probs, 0, n * 8), n, 8, order);"},
+#ifndef __APPLE__
+    {"", "static _Thread_local _Atomic double calls; calls += 1;"},
+    {"#include <threads.h>\nstatic int ready; static void start(void) { ready = 1; }",
+     "static once_flag once = ONCE_FLAG_INIT; call_once(&once, start); if (!ready) return;"},
+#endif
 };
 
 START_TEST(right_answers_pass_in_any_style)
@@ -57,6 +77,9 @@ static const struct {
     {"", "printf(\"x\"); memset(probs, 0, n * 8); return;", "gives a wrong value"},
     {"void elsewhere(void);", "elsewhere();", "calls elsewhere, which is declared but not"},
     {"#define softmax soft_max", "", "does not define softmax"},
+#ifndef __APPLE__
+    {"#include <threads.h>", "thrd_t other; thrd_create(&other, NULL, NULL);", "starts a thread"},
+#endif
 };
 
 /* The report with its line breaks undone. */
@@ -104,6 +127,8 @@ static const struct {
     {"<stdio.h>", "\"mine.h\"", "Only this file is compiled"},
     {"#include", "#error No space left on device\n#include", "softmax.c:1"},
     {"/ total;\n}", "/ total;", "closing brace"},
+    {"<stdio.h>", "<stdio.h>\nint index;\nint x = nowhere;", "nowhere"},
+    {"<stdio.h>", "<stdio.h>\nssize_t k;\nint x = nowhere;", "nowhere"},
     {"#include", "{\\rtf1 #include", "not plain text"},
 };
 

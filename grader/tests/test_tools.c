@@ -127,6 +127,20 @@ START_TEST(coverage_names_the_lines_not_reached)
 }
 END_TEST
 
+static const char *const editors[] = {"iconv -t UTF-16", "tr '\\n' '\\r'"};
+
+START_TEST(debug_and_coverage_read_a_file_as_the_grader_does)
+{
+    write_answer("static int index(void) { return 0; }",
+                 "if (index())\n puts(\"never\");\n if (n == 3) probs[n] = 0;");
+    assert_run(0, "%s < " EXERCISE " > saved && mv saved " EXERCISE, editors[_i]);
+    assert_run(0, WITH_DEBUGGER GRADER " debug --lesson=01");
+    assert_has(output, "buffer-overflow");
+    assert_run(0, GRADER " coverage --lesson=01");
+    assert_has(output, "line 13 was never reached");
+}
+END_TEST
+
 START_TEST(hidden_cases_reach_all_of_each_solution)
 {
     assert_run(0, GRADER " coverage --from=solutions");
@@ -145,6 +159,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, reset_keeps_numbered_copies);
     tcase_add_test(tests, debug_builds_the_failing_case);
     tcase_add_test(tests, coverage_names_the_lines_not_reached);
+    tcase_add_loop_test(tests, debug_and_coverage_read_a_file_as_the_grader_does, 0,
+                        G_N_ELEMENTS(editors));
     tcase_add_test(tests, hidden_cases_reach_all_of_each_solution);
     return suite;
 }

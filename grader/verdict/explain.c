@@ -55,6 +55,14 @@ static char *explain_ending(const struct lesson *lesson, const struct caps *caps
     g_autofree char *place =
         outcome->line ? g_strdup_printf(" at %s:%d", lesson->file, outcome->line) : g_strdup("");
     switch (outcome->ending) {
+    case ENDING_NOT_RUN:
+        return g_strdup_printf(
+            "%s called %s with inputs that the steps in the stub's comment never give it. A "
+            "handout "
+            "holds no solutions, so it cannot answer that call or judge this case, and counts it "
+            "neither for you nor against you. Your instructor's grader can. If you meant to follow "
+            "those steps, check the order of your calls, and what each one is passed.",
+            name, outcome->guessed->name);
     case ENDING_RETURNED:
         return explain_return(test, outcome);
     case ENDING_UNDEFINED:
@@ -67,12 +75,12 @@ static char *explain_ending(const struct lesson *lesson, const struct caps *caps
         return g_strdup_printf("%s ended the program%s%s%s. It should return to its caller.", name,
                                *detail ? " with " : "", detail, place);
     case ENDING_TIMEOUT:
-        return g_strdup_printf(
-            "%s was still running when its time, at most %g seconds, was up. Look for "
-            "a loop that cannot end%s.",
-            name, caps->call_ms / 1000,
-            test_size(test) > LARGE_CASE ? ", or a method too slow for this size"
-                                         : "; a size_t is never below 0");
+        return g_strdup_printf("%s was still running when it had done all the work that a call "
+                               "may, at most %g seconds' worth. Look for "
+                               "a loop that cannot end%s.",
+                               name, caps->call_ms / 1000,
+                               test_size(test) > LARGE_CASE ? ", or a method too slow for this size"
+                                                            : "; a size_t is never below 0");
     case ENDING_STALLED:
         return g_strdup_printf("%s waits for something that never comes. All that it needs is in "
                                "its parameters.",

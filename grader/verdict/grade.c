@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "sandbox/glue.h"
 #include "sandbox/solver.h"
+#include "verdict/control.h"
 #include "verdict/explain.h"
 #include "verdict/picture.h"
 #include "verdict/score.h"
@@ -48,25 +49,15 @@ static char *refusal(const struct grader *grader, GBytes *file, const GString *s
     return NULL;
 }
 
-/* Record a compile error, unless it is the machine's: a full disk or a broken compiler must not
- * become a zero. Where the error is not plainly in the file, the stub is compiled as a control. */
+/* Record a compile error, unless it is the machine's. */
 static bool blame_compile_error(struct grader *grader, const struct program *program,
-                                const GString *source, const char *stub, json_t *result,
-                                GError **error)
+                                const struct suite *visible, json_t *result, GError **error)
 {
-    if (!tool_had_room(program->folder, program->diagnostics, error))
-        return false;
     int line;
-    g_autofree char *message = explain_compile_error(grader->course, program->lesson, source->str,
-                                                     program->diagnostics, &line);
-    if (line == 0 || strstr(program->diagnostics, "fatal error")) {
-        g_autoptr(Program) control =
-            program_build(grader->sandbox, program->lesson, stub, BUILD_CHECKED, error);
-        if (!control) {
-            g_prefix_error(error, "the compiler fails on the lesson's own stub too: ");
-            return false;
-        }
-    }
+    g_autofree char *message = explain_compile_error(grader->course, program->lesson,
+                                                     program->source, program->diagnostics, &line);
+    if (!control_compile(grader->sandbox, program, line, visible, error))
+        return false;
     json_set_text(result, "message", message);
     if (line)
         json_object_set_new(result, "line", json_integer(line));
@@ -84,6 +75,11 @@ static void describe_program(const struct program *program, json_t *result)
     json_set_text(result, "warnings", warnings);
 }
 
+static bool has_solutions(const struct grader *grader, const struct lesson *lesson)
+{
+    return lesson->has_solution && !grader->as_handout;
+}
+
 /* Compile and run. Everything else that is needed is made ready while the compiler works. */
 static bool examine(struct grader *grader, const struct lesson *lesson, const GString *source,
                     json_t *result, GError **error)
@@ -97,7 +93,8 @@ static bool examine(struct grader *grader, const struct lesson *lesson, const GS
     if (!visible || (has_hidden && !hidden))
         return false;
     g_autoptr(Solver) solver = solver_new(grader->course, grader->sandbox);
-    struct helpers helpers = hidden ? solver_helpers(solver) : recorded_helpers(visible);
+    struct helpers helpers =
+        has_solutions(grader, lesson) ? solver_helpers(solver) : recorded_helpers(visible);
     g_autoptr(Runner) runner = runner_new(program, true, &helpers, error);
     g_autoptr(Runner) quiet_runner =
         runner && hidden ? runner_new(program, false, &helpers, error) : NULL;
@@ -113,13 +110,13 @@ static bool examine(struct grader *grader, const struct lesson *lesson, const GS
                                      hidden ? "-" : "",
                                      hidden ? json_text(hidden->about, "version") : ""));
     if (!program->compiled)
-        return blame_compile_error(grader, program, source, stub, result, error);
+        return blame_compile_error(grader, program, visible, result, error);
 
     /* The hidden cases come last and in a worker of their own, so nothing of them can be shown. */
     g_autoptr(Trial) seen = trial_run(runner, visible, false, NULL, error);
     g_autoptr(Trial) unseen =
         seen && hidden ? trial_run(quiet_runner, hidden, true, seen, error) : NULL;
-    if (!seen || (hidden && !unseen))
+    if (!seen || (hidden && !unseen) || !control_run(grader->sandbox, program, seen, unseen, error))
         return false;
     score_lesson(result, grader->course, program, seen, unseen);
     describe_program(program, result);
@@ -135,8 +132,8 @@ static char *cache_path(struct grader *grader, const struct lesson *lesson, cons
 {
     g_autoptr(GString) stamp = g_string_new(file_hash);
     g_autofree char *plugin = picture_plugin(grader->home, lesson);
-    g_string_append_printf(stamp, " %s %d\n", grader_secrets_stamp(grader),
-                           grader_has_hidden(grader, lesson));
+    g_string_append_printf(stamp, " %s %d %d\n", grader_secrets_stamp(grader),
+                           grader_has_hidden(grader, lesson), has_solutions(grader, lesson));
     glue_stamp(stamp, grader->sandbox, lesson);
     /* The settings as they were read, since their file may have been edited since. */
     const struct caps *caps = &grader->course->caps;

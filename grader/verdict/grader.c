@@ -52,7 +52,7 @@ const struct suite *grader_visible(struct grader *grader, const struct lesson *l
 
 bool grader_has_hidden(const struct grader *grader, const struct lesson *lesson)
 {
-    return lesson->has_solution && !grader->visible_only;
+    return lesson->has_solution && !grader->visible_only && !grader->as_handout;
 }
 
 const char *grader_secrets_stamp(struct grader *grader)

@@ -10,6 +10,7 @@ typedef struct grader {
     struct sandbox *sandbox;
     char *home;          /* the folder of this build, such as build/ */
     bool visible_only;   /* leave the hidden cases out even where there are solutions */
+    bool as_handout;     /* the same, and answer a harness from the table alone */
     bool uncached;       /* neither use nor keep verdicts */
     char *secrets_stamp; /* see grader_secrets_stamp */
     GHashTable *suites;  /* those read so far, by path */

@@ -20,6 +20,17 @@ bool test_passed(const struct test *test, const struct outcome *outcome)
     return outcomes_agree(&test->call, &test->expected, outcome) && !outcome->leaked;
 }
 
+bool test_unjudged(const struct outcome *outcome)
+{
+    return outcome->guessed && outcome->ending != ENDING_BLANK;
+}
+
+/* Which failure of a group to show: a sure one, then a blank, then one that could not be judged. */
+static int gravity(const struct outcome *outcome)
+{
+    return test_unjudged(outcome) ? 0 : outcome->ending == ENDING_BLANK ? 1 : 2;
+}
+
 static bool is_slow(const struct outcome *outcome)
 {
     return outcome->ending == ENDING_TIMEOUT || outcome->ending == ENDING_STALLED ||
@@ -31,7 +42,8 @@ static int count_timeouts(const struct trial *trial, const struct function *func
     int count = 0;
     for (guint i = 0; trial && i < trial->suite->tests->len; i++) {
         const struct test *test = trial->suite->tests->pdata[i];
-        if (test->call.function == function && is_slow(&trial->outcomes[i]))
+        if (test->call.function == function && is_slow(&trial->outcomes[i]) &&
+            !trial->outcomes[i].guessed)
             count += trial->outcomes[i].ending == ENDING_STALLED ? MAX_TIMEOUTS : 1;
     }
     return count;
@@ -56,8 +68,7 @@ static bool run_group(struct group *group)
             return false;
         if (test_passed(test, outcome))
             continue;
-        if (group->failure < 0 || (trial->outcomes[group->failure].ending == ENDING_BLANK &&
-                                   outcome->ending != ENDING_BLANK))
+        if (group->failure < 0 || gravity(outcome) > gravity(&trial->outcomes[group->failure]))
             group->failure = (int)position;
         if (trial->hidden || is_slow(outcome))
             break;

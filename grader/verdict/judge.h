@@ -35,6 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
 bool test_passed(const struct test *test, const struct outcome *outcome);
 
+/* Whether a case that did not pass went on from a helper's answer that a handout does not have. */
+bool test_unjudged(const struct outcome *outcome);
+
 /* The known mistake that behaves as the function did on every visible case; NULL if none does. */
 const json_t *trial_mistake(const struct trial *visible, const struct function *function);
 

@@ -17,9 +17,10 @@ struct scorer {
 struct tally {
     double score, max_score;
     bool wrong, blank;
-    int failure;     /* the smallest visible case to blame, or -1 */
-    json_t *shown;   /* the entry of "tests" that explains it */
-    GString *topics; /* of the hidden groups that failed */
+    json_t *unjudged; /* the first entry of "tests" that could not be judged */
+    int failure;      /* the smallest visible case to blame, or -1 */
+    json_t *shown;    /* the entry of "tests" that explains it */
+    GString *topics;  /* of the hidden groups that failed */
 };
 
 json_t *points_json(double points)
@@ -49,6 +50,8 @@ static void describe_visible(struct scorer *scorer, const struct trial *trial,
         scorer->line = program_line(scorer->program, outcome.address);
     }
     outcome.line = outcome.address ? scorer->line : outcome.line;
+    if (test_unjudged(&outcome))
+        outcome = (struct outcome){.guessed = outcome.guessed};
     g_autofree char *message =
         explain_failure(scorer->program->lesson, &scorer->course->caps, test, &outcome);
     json_set_text(entry, "message", message);
@@ -61,6 +64,8 @@ static void score_group(struct scorer *scorer, const struct trial *trial, const 
                         double worth, struct tally *tally)
 {
     const char *name = group->function->name;
+    bool unjudged = group->failure >= 0 && test_unjudged(&trial->outcomes[group->failure]);
+    worth = unjudged ? 0 : worth;
     json_t *entry = json_pack(
         "{so ss ss sb sb so so ss}", "name", json_sprintf("%s: %s", name, group->topic), "function",
         name, "topic", group->topic, "hidden", trial->hidden, "passed", group->passed, "score",
@@ -77,6 +82,11 @@ static void score_group(struct scorer *scorer, const struct trial *trial, const 
         describe_visible(scorer, trial, group, entry);
     if (group->passed) {
         tally->shown = !tally->shown && *json_text(entry, "printed") ? entry : tally->shown;
+        return;
+    }
+
+    if (unjudged) {
+        tally->unjudged = tally->unjudged ? tally->unjudged : entry;
         return;
     }
 
@@ -107,20 +117,24 @@ static void score_groups(struct scorer *scorer, const struct trial *trial,
             score_group(scorer, trial, &groups[i], worth / count, tally);
 }
 
-static const char *status_of(bool wrong, bool blank)
+static const char *status_of(const struct tally *tally)
 {
-    return wrong ? "failed" : blank ? "unfinished" : "passed";
+    return tally->wrong      ? "failed"
+           : tally->blank    ? "unfinished"
+           : tally->unjudged ? "unjudged"
+                             : "passed";
 }
 
 static json_t *describe_function(const struct trial *visible, const struct function *function,
                                  const struct tally *tally)
 {
-    json_t *entry = json_pack(
-        "{ss ss so so}", "name", function->name, "status", status_of(tally->wrong, tally->blank),
-        "score", points_json(tally->score), "max_score", points_json(tally->max_score));
+    json_t *entry =
+        json_pack("{ss ss so so}", "name", function->name, "status", status_of(tally), "score",
+                  points_json(tally->score), "max_score", points_json(tally->max_score));
+    const json_t *shown = tally->failure < 0 && tally->unjudged ? tally->unjudged : tally->shown;
     const char *const borrowed[] = {"case", "message", "ending", "line", "printed"};
     for (size_t i = 0; i < G_N_ELEMENTS(borrowed); i++)
-        json_object_set(entry, borrowed[i], json_object_get(tally->shown, borrowed[i]));
+        json_object_set(entry, borrowed[i], json_object_get(shown, borrowed[i]));
 
     if (tally->failure < 0 && tally->topics->len > 0) {
         json_object_set_new(entry, "message",
@@ -157,7 +171,10 @@ void score_lesson(json_t *result, const struct course *course, const struct prog
         whole.score += tally.score;
         whole.wrong |= tally.wrong;
         whole.blank |= tally.blank;
+        whole.max_score += tally.max_score;
+        whole.unjudged = whole.unjudged ? whole.unjudged : tally.unjudged;
     }
-    json_set_text(result, "status", status_of(whole.wrong, whole.blank));
+    json_set_text(result, "status", status_of(&whole));
     json_object_set_new(result, "score", points_json(whole.score));
+    json_object_set_new(result, "max_score", points_json(whole.max_score));
 }

@@ -8,7 +8,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 /* Parts of the sanitizers' interface for which gcc ships no header. */
@@ -28,13 +27,15 @@ static const struct arguments *arguments;
 static size_t memory_cap;
 static char text[MAX_TEXT];
 
-/* The innermost place in the exercise that is now running, or 0. */
-static uint64_t exercise_address(void)
+/* The innermost place in the exercise that is now running, or 0. *callee receives the frame below.
+ */
+static uint64_t exercise_address(void **callee)
 {
     void *frames[32];
     int count = backtrace(frames, 32);
-    for (int i = 0; i < count; i++) {
+    for (int i = 1; i < count; i++) {
         Dl_info info;
+        *callee = frames[i - 1];
         /* A frame holds the address after a call, which may belong to the next line. */
         if (dladdr(frames[i], &info) && strstr(info.dli_fname, EXERCISE_OBJECT))
             return (uintptr_t)frames[i] - (uintptr_t)info.dli_fbase - 1;
@@ -42,13 +43,13 @@ static uint64_t exercise_address(void)
     return 0;
 }
 
-static _Noreturn void die(enum ending ending, unsigned line, const char *what)
+void faults_die(enum ending ending, unsigned line, const char *what)
 {
-    faults_allow(0);
+    steps_allow(0);
     struct header header = {.kind = MESSAGE_RESULT, .ending = ending, .line = line};
     /* Where a loop happens to be when its time runs out would differ from run to run. */
     if (line == 0 && ending != ENDING_TIMEOUT)
-        header.address = exercise_address();
+        header.address = exercise_address(&(void *){NULL});
     channel_send_text(header, what);
     _exit(0);
 }
@@ -56,12 +57,12 @@ static _Noreturn void die(enum ending ending, unsigned line, const char *what)
 void course_exit(int code)
 {
     snprintf(text, sizeof text, "exit(%d)", code);
-    die(ENDING_EXITED, 0, text);
+    faults_die(ENDING_EXITED, 0, text);
 }
 
 void course_abort(void)
 {
-    die(ENDING_EXITED, 0, "abort()");
+    faults_die(ENDING_EXITED, 0, "abort()");
 }
 
 void course_assert(const char *claim, const char *file, unsigned line, const char *name)
@@ -69,7 +70,7 @@ void course_assert(const char *claim, const char *file, unsigned line, const cha
     (void)file;
     (void)name;
     snprintf(text, sizeof text, "your assertion `%s` was false", claim);
-    die(ENDING_CRASHED, line, text);
+    faults_die(ENDING_CRASHED, line, text);
 }
 
 struct phrase {
@@ -126,11 +127,11 @@ void __asan_on_error(void)
     };
     const char *report = __asan_get_report_description();
     if (strstr(report, "size-too-big") || strstr(report, "calloc-") || strstr(report, "out-of-mem"))
-        die(ENDING_MEMORY, 0, "");
+        faults_die(ENDING_MEMORY, 0, "");
     if (strstr(report, "heap-buffer"))
-        die(ENDING_CRASHED, 0,
-            describe_overrun(__asan_get_report_access_type() ? "wrote" : "read"));
-    die(ENDING_CRASHED, 0, words_for(report, phrases));
+        faults_die(ENDING_CRASHED, 0,
+                   describe_overrun(__asan_get_report_access_type() ? "wrote" : "read"));
+    faults_die(ENDING_CRASHED, 0, words_for(report, phrases));
 }
 
 void __ubsan_on_report(void)
@@ -149,7 +150,22 @@ void __ubsan_on_report(void)
     unsigned line, column;
     char *address;
     __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
-    die(ENDING_CRASHED, line, words_for(kind, phrases));
+    faults_die(ENDING_CRASHED, line, words_for(kind, phrases));
+}
+
+static void *signal_frame;
+
+static bool interrupted_the_exercise(void)
+{
+    void *callee = NULL;
+    return exercise_address(&callee) && callee == signal_frame;
+}
+
+static void on_tick(int number)
+{
+    (void)number;
+    signal_frame = __builtin_return_address(0);
+    steps_tick(interrupted_the_exercise);
 }
 
 static const char *stack_top;
@@ -157,8 +173,6 @@ static const char *stack_top;
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
-    if (number == SIGPROF)
-        die(ENDING_TIMEOUT, 0, "");
     uintptr_t depth = (uintptr_t)stack_top - (uintptr_t)info->si_addr;
     const char *what = "it used an address that is not its own. Was each pointer and index set?";
     if (number == SIGFPE)
@@ -169,7 +183,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
         what = "it used a null pointer";
     else if (depth < (uintptr_t)1 << 30)
         what = "it ran out of stack, through endless recursion or a huge local array";
-    die(ENDING_CRASHED, 0, what);
+    faults_die(ENDING_CRASHED, 0, what);
 }
 
 size_t faults_allocated_bytes(void)
@@ -177,27 +191,29 @@ size_t faults_allocated_bytes(void)
     return __sanitizer_get_current_allocated_bytes();
 }
 
+/* A block also counts for the room that ASan keeps round it. Many small ones then reach the cap
+ * here, at the same allocation in every run, before the grader sees the worker grow too large. */
+enum {
+    BLOCK_OVERHEAD = 48
+};
+static ptrdiff_t blocks;
+
 static void on_malloc(const volatile void *block, size_t size)
 {
     (void)block;
-    (void)size;
-    if (faults_allocated_bytes() > memory_cap) {
+    steps_charge(100 + size / 32);
+    blocks++;
+    if (faults_allocated_bytes() + (blocks > 0 ? (size_t)blocks * BLOCK_OVERHEAD : 0) >
+        memory_cap) {
         memory_cap = SIZE_MAX;
-        die(ENDING_MEMORY, 0, "");
+        faults_die(ENDING_MEMORY, 0, "");
     }
 }
 
 static void on_free(const volatile void *block)
 {
     (void)block;
-}
-
-void faults_allow(long milliseconds)
-{
-    struct itimerval timer = {0};
-    timer.it_value.tv_sec = milliseconds / 1000;
-    timer.it_value.tv_usec = (suseconds_t)(milliseconds % 1000 * 1000);
-    setitimer(ITIMER_PROF, &timer, NULL);
+    blocks--;
 }
 
 void faults_install(const struct arguments *args, size_t cap)
@@ -215,12 +231,12 @@ void faults_install(const struct arguments *args, size_t cap)
     static char spare_stack[256 * 1024];
     sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF};
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
         sigaction(signals[i], &action, NULL);
+    sigaction(SIGPROF,
+              &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_ONSTACK | SA_RESTART},
+              NULL);
 
     arguments = args;
     memory_cap = cap;

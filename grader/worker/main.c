@@ -15,7 +15,7 @@ static jmp_buf call_site;
 
 void abandon_call(enum ending ending, int line, const char *text)
 {
-    faults_allow(0);
+    steps_allow(0);
     struct header header = {.kind = MESSAGE_RESULT, .ending = ending, .line = (uint32_t)line};
     channel_send_text(header, text);
     longjmp(call_site, 1);
@@ -70,14 +70,14 @@ static void call(void *glue, const struct arguments *args)
     snprintf(symbol, sizeof symbol, GLUE_PREFIX "%s", request->name);
     glue_call *enter = (glue_call *)dlsym(glue, symbol);
 
-    faults_allow(request->milliseconds);
+    steps_allow(request->milliseconds);
     void (*function)(void) = (void (*)(void))find_in_exercise(request->name);
     size_t before = faults_allocated_bytes();
     uint64_t start = cpu_nanoseconds();
     enter(function, args->values, request->paint);
     struct header header = {.kind = MESSAGE_RESULT, .ending = ENDING_RETURNED};
     header.nanoseconds = cpu_nanoseconds() - start;
-    faults_allow(0);
+    steps_allow(0);
     size_t after = faults_allocated_bytes();
     header.leaked = after > before ? after - before : 0;
 
@@ -114,6 +114,8 @@ int main(int argc, char **argv)
     static char print_buffer[BUFSIZ];
     setvbuf(stdout, print_buffer, _IOFBF, sizeof print_buffer);
     void *glue = dlopen(argv[1], RTLD_LAZY | RTLD_LOCAL);
+    /* Some operations on _Atomic objects are in a library of their own, where the system has it. */
+    (void)dlopen("libatomic.so.1", RTLD_LAZY | RTLD_GLOBAL);
     static struct arguments args;
     faults_install(&args, (size_t)strtoul(argv[5], NULL, 10) << 20);
 

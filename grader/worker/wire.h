@@ -16,6 +16,13 @@ enum {
     GARBAGE_BYTE = 0xfe
 };
 
+/* A call is capped in steps, which are the same on every machine. Only work that is not counted
+ * meets the cap on processor time, which is BACKSTOP_FACTOR times as long. */
+enum {
+    STEPS_PER_MILLISECOND = 400000,
+    BACKSTOP_FACTOR = 10
+};
+
 /* In the worker's folder: the compiled exercise. */
 #define EXERCISE_OBJECT "exercise.so"
 
@@ -60,7 +67,7 @@ struct request {
     uint32_t counts[MAX_ARGS];
     char labels[MAX_ARGS][24];
     bool writes[MAX_ARGS];
-    uint32_t milliseconds; /* of processor time */
+    uint32_t milliseconds; /* the cap, as steps_allow takes it */
     unsigned char paint;   /* what to fill the stack with */
 };
 

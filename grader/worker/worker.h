@@ -25,8 +25,16 @@ void channel_send_text(struct header header, const char *text);
 void faults_install(const struct arguments *args, size_t cap);
 size_t faults_allocated_bytes(void);
 
-/* Let the exercise use so much CPU time from now; 0 stops the clock. */
-void faults_allow(long milliseconds);
+/* Send this result, with the place in the exercise if line is 0, and end the worker. */
+_Noreturn void faults_die(enum ending ending, unsigned line, const char *what);
+
+/* steps.c: let the exercise take the steps of so many milliseconds from now; 0 lifts the cap. */
+void steps_allow(long milliseconds);
+void steps_charge(size_t steps);
+/* For the handler of SIGPROF. in_exercise tells whether that interrupted the exercise's own code.
+ */
+void steps_tick(bool (*in_exercise)(void));
+uint64_t steps_taken(void); /* since the worker started */
 
 /* main.c: leave the current call with this result, and stay ready for the next. */
 _Noreturn void abandon_call(enum ending ending, int line, const char *text);
