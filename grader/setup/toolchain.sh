@@ -32,10 +32,7 @@ part ld | sed 's/^/linker /'
 part addr2line | sed 's/^/addr2line /'
 printf '%s\n' "$programs" "$libraries" /etc/ld.so.cache "$("$compiler" -print-file-name=specs)" |
     while read -r path; do case $path in /*) [ ! -f "$path" ] || echo "file $path" ;; esac; done
-# The grader has gcc spell the folders as it finds them, and not by their shortest names.
-for spelling in -w -fno-canonical-system-headers; do
-    "$compiler" $spelling -E -v -x c /dev/null 2>&1 | sed -n '/^#include </,/^End/s/^ //p'
-done | sort -u | while read -r folder; do
+"$compiler" -E -v -x c /dev/null 2>&1 | sed -n '/^#include </,/^End/s/^ //p' | while read -r folder; do
     echo "$folder"
     [ "$folder" = /usr/local/include ] ||
         find -H "$folder" -type l -name '*.h' -exec realpath -qe {} + | sed 's,/[^/]*$,,' |

@@ -97,6 +97,7 @@ static void install_compiler(void)
         "rm -rf opt && mkdir -p opt/bin opt/$target/bin opt/$target/include opt/uapi $own &&\n"
         "cp \"$cc\" opt/bin/gcc && cp \"$(command -v as)\" opt/$target/bin &&\n"
         "ln -sf \"$inner\"/* \"$(dirname \"$(\"$cc\" -print-prog-name=cc1)\")\"/* $own &&\n"
+        "rm $own/include && cp -R \"$inner/include\" $own &&\n"
         "echo '#include_next <errno.h>' > opt/uapi/errno.h &&\n"
         "ln -s ../../uapi/errno.h opt/$target/include &&\n"
         "sh \"$TOP/grader/setup/toolchain.sh\" opt/bin/gcc > programs/bin/toolchain.txt &&\n"
