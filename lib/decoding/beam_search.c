@@ -25,9 +25,10 @@ static double logprob_of(const search *s, size_t node)
     return node == NT_PROMPT ? 0 : s->result->nodes[node].logprob;
 }
 
-static void spell(const nt_beam_node *nodes, size_t node, int32_t *tokens)
+/* Write the last `most` tokens of the path to a node, each at its place in the path. */
+static void spell(const nt_beam_node *nodes, size_t node, size_t most, int32_t *tokens)
 {
-    for (; node != NT_PROMPT; node = nodes[node].parent)
+    for (; node != NT_PROMPT && most > 0; node = nodes[node].parent, most--)
         tokens[nodes[node].length - 1] = nodes[node].token;
 }
 
@@ -42,9 +43,10 @@ static void finish(search *s, size_t node, nt_stop_reason reason)
 static nt_status gather(search *s, nt_error *error)
 {
     s->candidates.count = 0;
+    size_t reach = nt_model_reach(s->model);
     for (size_t beam = 0; beam < s->beam_count; beam++) {
         size_t node = s->beams[beam];
-        spell(s->result->nodes, node, s->history);
+        spell(s->result->nodes, node, reach ? reach : s->length, s->history);
         nt_next next;
         nt_status status = nt_model_next(s->model, s->history, s->length, &next, error);
         if (status == NT_NO_TOKEN && node != NT_PROMPT) {
@@ -139,7 +141,7 @@ static nt_status list_paths(search *s)
         int32_t *tokens = calloc(last->length, sizeof *tokens);
         if (!tokens)
             return NT_NO_MEMORY;
-        spell(result->nodes, pick.parent, tokens);
+        spell(result->nodes, pick.parent, last->length, tokens);
         result->paths[i] = (nt_beam_path){.tokens = tokens,
                                           .length = last->length,
                                           .logprob = last->logprob,

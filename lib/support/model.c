@@ -51,6 +51,11 @@ void nt_model_set_reach(nt_model *model, size_t reach)
     model->reach = reach;
 }
 
+size_t nt_model_reach(const nt_model *model)
+{
+    return model->reach;
+}
+
 void nt_model_free(nt_model *model)
 {
     if (!model)

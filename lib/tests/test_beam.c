@@ -142,6 +142,45 @@ START_TEST(a_search_goes_on_only_while_a_beam_could_win)
     nt_model_free(model);
 }
 
+/* A model that repeats its last token, so that two beams never meet. It counts the tokens that the
+ * search has written into the history since the last step, by erasing each one that it sees. */
+static nt_status count_written(void *state, nt_model *model, const int32_t *history, size_t count,
+                               nt_next *next, nt_error *error)
+{
+    (void)model;
+    (void)error;
+    static const int32_t ids[] = {0, 1};
+    static const double logprobs[] = {-0.75, -0.75};
+    size_t first = count ? (size_t)history[count - 1] : 0;
+    *next = (nt_next){.n = count ? 1 : 2, .ids = ids + first, .logprobs = logprobs};
+    for (size_t i = 0; i < count; i++) {
+        *(size_t *)state += history[i] != NT_NO_ID;
+        ((int32_t *)history)[i] = NT_NO_ID;
+    }
+    return NT_OK;
+}
+
+START_TEST(a_step_of_a_search_costs_the_same_however_long_the_path)
+{
+    const size_t steps = 500, width = 2, reach = 2;
+    size_t written = 0;
+    nt_model *model;
+    int32_t id;
+    nt_model_spec spec = {.vocab_size = 2, .state = &written, .next = count_written};
+    ck_assert(nt_model_new(&spec, &model) == NT_OK && nt_model_add(model, "a", &id) == NT_OK &&
+              nt_model_add(model, "b", &id) == NT_OK);
+    nt_model_set_reach(model, reach);
+    nt_beam_result result;
+    ck_assert_int_eq(nt_beam_search(model, &(nt_beam_options){width, steps, 0}, &result, NULL),
+                     NT_OK);
+    ck_assert_uint_le(written, steps * width * reach);
+    ck_assert_uint_le(result.node_count, steps * width * 2);
+    for (size_t i = 0; i < steps; i++)
+        ck_assert(result.paths[0].tokens[i] == 0 && result.paths[1].tokens[i] == 1);
+    nt_beam_result_free(&result);
+    nt_model_free(model);
+}
+
 Suite *test_suite(void)
 {
     const TTest *const tests[] = {a_step_equals_a_full_sort,
@@ -149,6 +188,7 @@ Suite *test_suite(void)
                                   length_counts_the_end_token_and_not_the_prompt,
                                   a_search_refuses_bad_options,
                                   a_search_goes_on_only_while_a_beam_could_win,
+                                  a_step_of_a_search_costs_the_same_however_long_the_path,
                                   NULL};
     return suite_of("beam", tests);
 }

@@ -104,9 +104,10 @@ typedef struct nt_model_spec {
  * this call on, even if the call fails. */
 nt_status nt_model_new(const nt_model_spec *spec, nt_model **model);
 
-/* Say that a step reads only the latest `reach` tokens, so that only those are checked. By default,
- * or with 0, all are. */
+/* Say that a step reads only the latest `reach` tokens, so that only those are checked, and a
+ * caller need set only those. By default, or with 0, it reads all. */
 void nt_model_set_reach(nt_model *model, size_t reach);
+size_t nt_model_reach(const nt_model *model);
 
 /* Give a copy of text the next id; NULL adds the end token. NT_INVALID if the model is full. */
 nt_status nt_model_add(nt_model *model, const char *text, int32_t *id);
