@@ -15,7 +15,7 @@ typedef struct run {
     source from;
     nt_sampler *sampler;
     double *probs;
-    json_t *steps;
+    nt_text steps; /* of a trace in JSON: kept as text, which takes a tenth of the memory */
     double least_covered;
     bool has_text; /* something is on the line already */
 } run;
@@ -49,6 +49,16 @@ static json_t *json_token(const run *r, int32_t id)
     return nt_json_from_token(nt_model_text(r->from.model, id));
 }
 
+/* Releases step. */
+static void add_step(run *r, json_t *step)
+{
+    char *text = need(json_dumps(need(step), JSON_REAL_PRECISION(10)));
+    nt_text_add(&r->steps, r->steps.length ? ", " : "");
+    nt_text_add(&r->steps, text);
+    free(text);
+    json_decref(step);
+}
+
 static void trace_as_text(const run *r, const nt_step *step, const size_t *order, size_t kept)
 {
     printf("%4zu  ", step->index + 1);
@@ -70,7 +80,7 @@ static void trace_as_text(const run *r, const nt_step *step, const size_t *order
     fflush(stdout);
 }
 
-static void trace_as_json(const run *r, const nt_step *step, const size_t *order, size_t kept)
+static void trace_as_json(run *r, const nt_step *step, const size_t *order, size_t kept)
 {
     json_t *top = need(json_array());
     for (size_t i = 0; i < kept && i < 20; i++) {
@@ -78,10 +88,9 @@ static void trace_as_json(const run *r, const nt_step *step, const size_t *order
         json_array_append_new(
             top, json_pack("{so sf}", "token", json_token(r, id), "prob", r->probs[id]));
     }
-    json_array_append_new(r->steps,
-                          json_pack("{so sf sf sI sf so}", "token", json_token(r, step->token),
-                                    "logprob", step->logprob, "prob", r->probs[step->token], "kept",
-                                    (json_int_t)kept, "covered", step->next.covered, "top", top));
+    add_step(r, json_pack("{so sf sf sI sf so}", "token", json_token(r, step->token), "logprob",
+                          step->logprob, "prob", r->probs[step->token], "kept", (json_int_t)kept,
+                          "covered", step->next.covered, "top", top));
 }
 
 static bool on_step(void *context, const nt_step *step)
@@ -95,7 +104,10 @@ static bool on_step(void *context, const nt_step *step)
         size_t *order = ranked(&step->next, r->probs), kept = 0;
         while (kept < step->next.n && r->probs[step->next.ids[order[kept]]] > 0)
             kept++;
-        (r->set->json ? trace_as_json : trace_as_text)(r, step, order, kept);
+        if (r->set->json)
+            trace_as_json(r, step, order, kept);
+        else
+            trace_as_text(r, step, order, kept);
         free(order);
     }
     return !ferror(stdout);
@@ -119,15 +131,24 @@ static json_t *json_path(const run *r, const int32_t *ids, size_t count, const c
                           json_figure(logprob), "reason", nt_stop_reason_name(reason)));
 }
 
-/* Print the source and the prompt, then the fields of path and of more. Releases more. */
-static void print_result(const run *r, json_t *path, json_t *more)
+/* Print the source and the prompt, the fields of path and of more, and any trace. Releases more. */
+static void print_result(run *r, json_t *path, json_t *more)
 {
     json_t *result = need(json_pack("{si so so}", "format", 1, "source", json_prose(r->from.title),
                                     "prompt", json_prose(r->from.prompt)));
     json_object_update(result, path);
     json_object_update(result, more);
     json_decref(more);
-    print_json(result);
+    if (!r->set->trace) {
+        print_json(result);
+        return;
+    }
+    char *steps = need(nt_text_take(&r->steps));
+    putchar('{');
+    json_dumpf(result, stdout, JSON_EMBED | JSON_REAL_PRECISION(10));
+    printf(", \"steps\": [%s]}\n", steps);
+    free(steps);
+    json_decref(result);
 }
 
 static void remark(const run *r, const nt_generation *made)
@@ -151,7 +172,6 @@ static void sample(run *r)
     bool streams = !set->json && !set->trace;
     r->sampler = new_sampler(set, &r->from);
     r->probs = need(calloc(nt_model_vocab_size(r->from.model), sizeof *r->probs));
-    r->steps = set->json && set->trace ? need(json_array()) : NULL;
     if (streams)
         write_prompt(r);
     else if (!set->json)
@@ -176,8 +196,7 @@ static void sample(run *r)
         char *seed =
             text_of("%" PRIu64, set->seed); /* as text, since JSON readers round large numbers */
         print_result(r, path,
-                     json_pack("{ss sf so*}", "seed", seed, "least_covered", r->least_covered,
-                               "steps", r->steps));
+                     json_pack("{ss sf}", "seed", seed, "least_covered", r->least_covered));
         json_decref(path);
         free(seed);
     } else {
@@ -197,22 +216,21 @@ static char *path_text(const nt_model *model, const nt_beam_path *path)
     return need(nt_text_take(&text));
 }
 
-static void trace_beams(const run *r, const nt_beam_result *result)
+static void trace_beams(run *r, const nt_beam_result *result)
 {
     static const char *const fates[] = {
         [NT_BEAM_KEPT] = "kept", [NT_BEAM_ENDED] = "ended", [NT_BEAM_DROPPED] = "dropped"};
-    if (!r->steps)
+    if (!r->set->json)
         puts("step   logprob  fate     path");
     for (const nt_beam_node *node = result->nodes; node < result->nodes + result->node_count;
          node++) {
-        if (r->steps) {
-            json_array_append_new(
-                r->steps,
-                json_pack("{sI so so so ss}", "step", (json_int_t)node->length, "parent",
-                          node->parent == NT_PROMPT ? json_null()
-                                                    : json_integer((json_int_t)node->parent),
-                          "token", json_token(r, node->token), "logprob",
-                          json_figure(node->logprob), "fate", fates[node->fate]));
+        if (r->set->json) {
+            add_step(r,
+                     json_pack("{sI so so so ss}", "step", (json_int_t)node->length, "parent",
+                               node->parent == NT_PROMPT ? json_null()
+                                                         : json_integer((json_int_t)node->parent),
+                               "token", json_token(r, node->token), "logprob",
+                               json_figure(node->logprob), "fate", fates[node->fate]));
             continue;
         }
         const nt_beam_node *tail[6] = {node};
@@ -227,7 +245,7 @@ static void trace_beams(const run *r, const nt_beam_result *result)
         }
         putchar('\n');
     }
-    if (!r->steps)
+    if (!r->set->json)
         putchar('\n');
 }
 
@@ -235,7 +253,6 @@ static void search(run *r)
 {
     nt_beam_result result;
     search_beams(r->set, &r->from, r->set->max_tokens, &result);
-    r->steps = r->set->json && r->set->trace ? need(json_array()) : NULL;
     if (r->set->trace)
         trace_beams(r, &result);
     json_t *paths = r->set->json ? need(json_array()) : NULL;
@@ -257,8 +274,7 @@ static void search(run *r)
         free(text);
     }
     if (paths)
-        print_result(r, json_array_get(paths, 0),
-                     json_pack("{so so*}", "beams", paths, "steps", r->steps));
+        print_result(r, json_array_get(paths, 0), json_pack("{so}", "beams", paths));
     nt_beam_result_free(&result);
 }
 

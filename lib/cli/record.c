@@ -185,6 +185,25 @@ static json_t *make_recording(const settings *set)
     return set->live.top == ALL ? record_vocabulary(set) : record_distribution(set);
 }
 
+/* What the reader of data sets would refuse must not replace a good file. A whole vocabulary is
+ * left out, since it names files beside it. */
+static void check_readable(const json_t *recording, const char *text)
+{
+    FILE *trial = json_object_get(recording, "vocabulary") ? NULL : tmpfile();
+    if (trial && fputs(text, trial) >= 0 && fseek(trial, 0, SEEK_SET) == 0) {
+        char *path = text_of("/dev/fd/%d", fileno(trial));
+        nt_data *data;
+        nt_error error;
+        if (nt_data_load_file(path, &data, &error) == NT_BAD_DATA)
+            die(EXIT_FAILURE, "nothing was saved, since it could not be read back%s",
+                error.message + strcspn(error.message, ":"));
+        nt_data_free(data);
+        free(path);
+    }
+    if (trial)
+        fclose(trial);
+}
+
 void record(const settings *set)
 {
     if (set->out)
@@ -193,6 +212,7 @@ void record(const settings *set)
     if (set->out)
         carry_over(recording, set->out);
     char *text = lay_out_recording(recording);
+    check_readable(recording, text);
     if (set->out) {
         save_file(set->out, text, strlen(text), true);
         summarise(set, recording);

@@ -92,16 +92,13 @@ static json_t *add_step(const settings *set, json_t *node, const json_t *step, b
     double covered = 0;
     for (size_t i = 0; i < json_array_size(list); i++)
         covered += exp(candidates.items[i].logprob);
-    if (covered > 1.01)
-        die(EXIT_FAILURE, "%s: a step's probabilities add up to %g, which is over 1", set->import,
-            covered);
 
     nt_candidate pick = {0};
     if (is_path && nt_reply_token(step, &pick) == NT_OK && pick.text) {
         for (size_t i = 0; i < json_array_size(list); i++)
             if (candidates.items[i].text && strcmp(candidates.items[i].text, pick.text) == 0)
                 written = json_array_get(list, i);
-        if (!written && covered + exp(pick.logprob) <= 1.01)
+        if (!written && covered + exp(pick.logprob) <= NT_MOST_COVERED)
             json_array_append_new(list, written = token_entry(pick.text, pick.logprob));
     }
     free(pick.text);
@@ -111,13 +108,12 @@ static json_t *add_step(const settings *set, json_t *node, const json_t *step, b
 
 json_t *import_reply(const settings *set, bool is_path)
 {
-    json_t *pieces = read_pieces(set->import), *steps = need(json_array());
-    for (size_t i = 0; i < json_array_size(pieces); i++)
-        json_array_extend(steps, nt_reply_steps(json_array_get(pieces, i)));
+    json_t *pieces = read_pieces(set->import), *steps = saved_steps(pieces, set->import);
     if (json_array_size(steps) == 0)
         die(EXIT_FAILURE,
             "%s: the reply has no log-probabilities; ask Ollama or a chat API with \"logprobs\": "
-            "true and \"top_logprobs\": 20, or llama-server with \"n_probs\": 20",
+            "true and \"top_logprobs\": 20, /v1/completions with \"logprobs\": 5, or llama-server "
+            "with \"n_probs\": 20",
             set->import);
     size_t wanted = is_path ? json_array_size(steps) : 1, done = 0;
     if (set->depth && set->depth < wanted)
@@ -126,8 +122,15 @@ json_t *import_reply(const settings *set, bool is_path)
         die(EXIT_USAGE, "%s has %zu steps; give a --depth of at most %d", set->import, wanted,
             MOST_STEPS);
     json_t *recording = describe(set, pieces, is_path);
-    for (json_t *node = recording; node && done < wanted; done++)
-        node = add_step(set, node, json_array_get(steps, done), is_path);
+    for (json_t *node = recording; node && done < wanted; done++) {
+        const json_t *step = json_array_get(steps, done);
+        node = add_step(set, node, step, is_path);
+        if (json_object_get(step, STEP_ENDS_CHARACTER))
+            fprintf(stderr,
+                    "Step %zu is a character of several tokens. The reply has the probabilities of "
+                    "the last one only, so they take the character's beginning as given.\n",
+                    done + 1);
+    }
     if (done < wanted)
         fprintf(stderr,
                 "The path ends at step %zu, where the reply hides its token or its probability.\n",

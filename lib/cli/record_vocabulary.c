@@ -82,13 +82,17 @@ json_t *record_vocabulary(const settings *set)
         logits[i] = NAN;
         json_array_append_new(names, json_null());
     }
+    nt_candidates checked;
+    check(nt_reply_candidates(entry, NULL, &checked, &error), &error);
+    nt_candidates_free(&checked);
     for (size_t i = 0; i < n; i++) {
         nt_candidate token;
         nt_status status = nt_reply_token(json_array_get(top, i), &token);
         if ((status != NT_OK && status != NT_NO_TOKEN) || token.id < 0 || (size_t)token.id >= n ||
             !isnan(logits[token.id]))
             die(EXIT_FAILURE, "candidate %zu of the server's reply is malformed", i + 1);
-        logits[token.id] = token.logprob > -9999 ? (float)token.logprob : -INFINITY;
+        bool has_chance = json_is_number(json_object_get(json_array_get(top, i), "logprob"));
+        logits[token.id] = has_chance && token.logprob > -9999 ? (float)token.logprob : -INFINITY;
         if (token.text)
             json_array_set_new(names, (size_t)token.id, nt_json_from_token(token.text));
         free(token.text);

@@ -18,6 +18,11 @@ json_t *token_list(const nt_candidates *candidates, size_t most);
 /* The file's text, laid out for reading and editing. The caller frees it. */
 char *lay_out_recording(json_t *recording);
 
+/* The steps in the JSON values of a saved reply. A step has the key STEP_ENDS_CHARACTER if its
+ * probabilities take the first bytes of a character as given. */
+json_t *saved_steps(const json_t *pieces, const char *path);
+#define STEP_ENDS_CHARACTER "ends_character"
+
 json_t *record_tree(const settings *set, bool is_path);
 json_t *record_vocabulary(const settings *set);
 json_t *record_classifications(const settings *set);

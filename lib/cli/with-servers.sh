@@ -2,6 +2,7 @@
 # Usage: with-servers.sh FOLDER COMMAND...
 # Starts Ollama and llama-server on free loopback ports with a small real model, runs COMMAND with
 # their addresses in OLLAMA_URL and LLAMA_URL and the model's name in MODEL, then stops them.
+# ROUTER_URL is a second llama-server in router mode, which loads the model only if it is asked to.
 # What is missing is fetched into FOLDER, unless OLLAMA or LLAMA names an installation's prefix.
 set -eu
 mkdir -p "$1"
@@ -61,12 +62,19 @@ if ! client show "$MODEL" >/dev/null 2>&1; then
 fi
 
 # llama-server reads the GGUF file that Ollama's import made.
+mkdir -p "$work/routed"
+ln -sf "$(client show --modelfile "$MODEL" | sed -n 's/^FROM //p')" "$work/routed/$MODEL.gguf"
 : > "$work/llama.log"
 "$llama/bin/llama-server" --host 127.0.0.1 --port 0 --threads 1 --parallel 1 --ctx-size 2048 \
-    --alias "$MODEL" --model "$(client show --modelfile "$MODEL" | sed -n 's/^FROM //p')" \
-    > "$work/llama.log" 2>&1 &
+    --alias "$MODEL" --model "$work/routed/$MODEL.gguf" > "$work/llama.log" 2>&1 &
 servers="$servers $!"
 LLAMA_URL=$(address $! "$work/llama.log")
 
-export OLLAMA_URL LLAMA_URL
+: > "$work/router.log"
+HOME=$work/home LLAMA_CACHE=$work/home/llama "$llama/bin/llama-server" --host 127.0.0.1 --port 0 \
+    --threads 1 --parallel 1 --ctx-size 2048 --models-dir "$work/routed" > "$work/router.log" 2>&1 &
+servers="$servers $!"
+ROUTER_URL=$(address $! "$work/router.log")
+
+export OLLAMA_URL LLAMA_URL ROUTER_URL
 "$@"

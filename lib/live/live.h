@@ -10,7 +10,7 @@
 /* NULL, "" and 0 ask for the defaults. */
 typedef struct nt_live_options {
     const char *url;   /* such as "localhost:8080"; by default $OLLAMA_HOST, or Ollama's own port */
-    const char *model; /* for Ollama, where it may be left out if there is only one */
+    const char *model; /* may be left out if the server has only one */
     const char *prompt; /* sent as it is, with no chat template; required */
     size_t top;         /* candidates for each step; by default 20, which is Ollama's most */
     double timeout;     /* seconds to wait for each reply; by default 120 */

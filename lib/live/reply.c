@@ -27,7 +27,14 @@ const char *nt_reply_error(const json_t *reply)
     return json_string_value(json_is_object(error) ? json_object_get(error, "message") : error);
 }
 
-/* llama-server gives such tokens no text. Ollama spells them out, and marks them in no way. */
+bool nt_reply_mark_end(json_t *token)
+{
+    const char *text = json_string_value(json_object_get(token, "token"));
+    return text && !*text && json_object_set_new(token, "end", json_true()) == 0;
+}
+
+/* llama-server gives such tokens no text. Ollama before 0.30 spells them out, and marks them in no
+ * way. */
 static bool ends_a_reply(const char *text)
 {
     static const char *const spellings[] = {"",
@@ -61,8 +68,11 @@ nt_status nt_reply_token(const json_t *entry, nt_candidate *token)
     nt_status status = nt_json_to_token(spelling, &token->text);
     if (status != NT_OK)
         return status == NT_BAD_DATA ? NT_NO_TOKEN : status;
-    /* Without an id to tell otherwise, U+FFFD stands for a byte that Ollama has hidden. */
-    if (token->logprob <= UNLISTED || (token->id < 0 && strstr(token->text, "\xEF\xBF\xBD")))
+    /* Only llama-server, which gives ids, tells every byte. Others replace or drop a part of a
+     * character. */
+    bool is_fragment = *token->text ? strstr(token->text, NT_REPLACEMENT) != NULL
+                                    : !json_is_true(json_object_get(entry, "end"));
+    if (token->logprob <= UNLISTED || (token->id < 0 && is_fragment))
         status = NT_NO_TOKEN;
     if (status != NT_OK || ends_a_reply(token->text)) {
         free(token->text);
@@ -120,7 +130,7 @@ nt_status nt_reply_candidates(const json_t *entry, const char *end_text, nt_cand
     *candidates = (nt_candidates){calloc(json_array_size(top) + 1, sizeof(nt_candidate)), 0};
     json_t *places = json_object();
     nt_status status = candidates->items && places ? NT_OK : NT_NO_MEMORY;
-    double best_hidden = -INFINITY;
+    double best_hidden = -INFINITY, best_shown = -INFINITY, total = 0;
     for (size_t i = 0; status == NT_OK && i < json_array_size(top); i++) {
         nt_candidate token;
         status = nt_reply_token(json_array_get(top, i), &token);
@@ -128,13 +138,16 @@ nt_status nt_reply_candidates(const json_t *entry, const char *end_text, nt_cand
             free(token.text);
             token.text = NULL;
         }
+        /* JSON has no minus infinity, so llama-server writes null. */
+        if (json_is_number(json_object_get(json_array_get(top, i), "logprob"))) {
+            double *best = status == NT_OK ? &best_shown : &best_hidden;
+            *best = fmax(*best, token.logprob);
+            total += exp(token.logprob);
+        }
         if (status == NT_OK)
             gather(candidates, places, token);
-        if (status == NT_NO_TOKEN) {
-            if (i == 0 && token.logprob > UNLISTED)
-                best_hidden = token.logprob;
+        if (status == NT_NO_TOKEN)
             status = NT_OK;
-        }
     }
     json_decref(places);
     if (status == NT_OK)
@@ -144,10 +157,14 @@ nt_status nt_reply_candidates(const json_t *entry, const char *end_text, nt_cand
         nt_describe(error, "the reply has a candidate without a token or a valid logprob");
     else if (status != NT_OK)
         nt_plainly(error, status);
-    else if (isfinite(best_hidden))
+    else if (total > NT_MOST_COVERED)
+        status =
+            NT_FAIL(error, NT_BAD_DATA,
+                    "the reply's probabilities for a step add up to %.3g, which is over 1", total);
+    else if (best_hidden > fmax(best_shown, UNLISTED))
         status = NT_FAIL(error, NT_BAD_DATA,
-                         "the likeliest token is part of a character, such as an emoji, and Ollama "
-                         "does not reveal its bytes; llama-server does");
+                         "the likeliest token is part of a character, such as an emoji, and this "
+                         "server does not reveal its bytes; llama-server does");
     else if (candidates->n == 0)
         status = NT_FAIL(error, NT_BAD_DATA,
                          "the reply lists no candidates; ask for top_logprobs, or n_probs");

@@ -42,20 +42,35 @@ static nt_status ask(nt_server *server, const char *path, json_t *body, json_t *
     return NT_IO;
 }
 
+/* Take the only model of a list whose names are under `key`, or say what there is to choose from.
+ * absent, if given, is a name that was asked for and is not in the list. */
+static nt_status choose_model(nt_server *server, const json_t *models, const char *key,
+                              const char *absent, nt_error *error)
+{
+    nt_text names = {0};
+    for (size_t i = 0; i < json_array_size(models); i++)
+        nt_text_format(&names, "%s%s", i ? ", " : "", text_at(json_array_get(models, i), key));
+    const char *name = nt_http_name(server->http);
+    const char *none = server->is_ollama ? "none yet, so fetch one with `ollama pull`" : "none";
+    nt_status status = NT_OK;
+    if (given(absent))
+        status = NT_FAIL(error, NT_INVALID, "%s has no model \"%s\"; it has %s", name, absent,
+                         names.bytes ? names.bytes : none);
+    else if (json_array_size(models) == 1 && names.bytes)
+        snprintf(server->info.model, sizeof server->info.model, "%s", names.bytes);
+    else
+        status = NT_FAIL(error, NT_INVALID, "name a model; %s has %s", name,
+                         names.bytes ? names.bytes : none);
+    free(names.bytes);
+    return status;
+}
+
 static nt_status choose_only_model(nt_server *server, nt_error *error)
 {
     json_t *reply;
     nt_status status = ask(server, "/api/tags", NULL, &reply, error);
-    const json_t *models = json_object_get(reply, "models");
-    nt_text names = {0};
-    for (size_t i = 0; i < json_array_size(models); i++)
-        nt_text_format(&names, "%s%s", i ? ", " : "", text_at(json_array_get(models, i), "name"));
-    if (status == NT_OK && json_array_size(models) == 1 && names.bytes)
-        snprintf(server->info.model, sizeof server->info.model, "%s", names.bytes);
-    else if (status == NT_OK)
-        status = NT_FAIL(error, NT_INVALID, "name a model; %s has %s", nt_http_name(server->http),
-                         names.bytes ? names.bytes : "none yet, so fetch one with `ollama pull`");
-    free(names.bytes);
+    if (status == NT_OK)
+        status = choose_model(server, json_object_get(reply, "models"), "name", NULL, error);
     json_decref(reply);
     return status;
 }
@@ -94,22 +109,72 @@ static nt_status meet_ollama(nt_server *server, const char *model, nt_error *err
     return status == NT_OK && !given(model) ? choose_only_model(server, error) : status;
 }
 
+/* A router's requests name their model. Releases body, like ask. */
+static nt_status ask_model(nt_server *server, const char *path, json_t *body, json_t **reply,
+                           nt_error *error)
+{
+    if (server->is_router)
+        json_object_set_new(body, "model", json_string(server->info.model));
+    return ask(server, path, body, reply, error);
+}
+
+/* The entry of /v1/models with that id or alias, or NULL. */
+static const json_t *listed_model(const json_t *models, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(models); i++) {
+        const json_t *model = json_array_get(models, i);
+        const json_t *aliases = json_object_get(model, "aliases");
+        for (size_t k = 0; k <= json_array_size(aliases); k++) {
+            const char *known =
+                k ? json_string_value(json_array_get(aliases, k - 1)) : text_at(model, "id");
+            if (known && strcmp(known, name) == 0)
+                return model;
+        }
+    }
+    return NULL;
+}
+
+/* Choose one of a router's models, and have it loaded, since only then is its size listed. */
+static nt_status load_routed_model(nt_server *server, const char *wanted, nt_error *error)
+{
+    json_t *list, *reply = NULL;
+    nt_status status = ask(server, "/v1/models", NULL, &list, error);
+    const json_t *models = json_object_get(list, "data");
+    const json_t *model = given(wanted) ? listed_model(models, wanted) : NULL;
+    if (model)
+        snprintf(server->info.model, sizeof server->info.model, "%s", text_at(model, "id"));
+    else if (status == NT_OK)
+        status = choose_model(server, models, "id", wanted, error);
+    if (status == NT_OK)
+        status = ask_model(server, "/tokenize", json_pack("{ss}", "content", ""), &reply, error);
+    json_decref(reply);
+    json_decref(list);
+    return status;
+}
+
 static nt_status meet_llama_server(nt_server *server, const json_t *props, const char *wanted,
                                    nt_error *error)
 {
-    json_t *reply;
-    nt_status status = ask(server, "/v1/models", NULL, &reply, error);
-    const json_t *model = json_array_get(json_object_get(reply, "data"), 0);
-    const char *id = text_at(model, "id"), *slash = strrchr(id, '/');
-    json_int_t size =
-        json_integer_value(json_object_get(json_object_get(model, "meta"), "n_vocab"));
     snprintf(server->info.server, sizeof server->info.server, "llama-server %s",
              text_at(props, "build_info"));
-    snprintf(server->info.model, sizeof server->info.model, "%s", slash ? slash + 1 : id);
+    server->is_router = strcmp(text_at(props, "role"), "router") == 0;
+    json_t *reply = NULL;
+    nt_status status = server->is_router ? load_routed_model(server, wanted, error) : NT_OK;
+    if (status == NT_OK)
+        status = ask(server, "/v1/models", NULL, &reply, error);
+    const json_t *models = json_object_get(reply, "data");
+    const json_t *model =
+        server->is_router ? listed_model(models, server->info.model) : json_array_get(models, 0);
+    json_int_t size =
+        json_integer_value(json_object_get(json_object_get(model, "meta"), "n_vocab"));
     server->info.vocab_size = size > 0 && size <= INT32_MAX ? (size_t)size : 0;
-    if (status == NT_OK && given(wanted) && !strstr(id, wanted))
-        status = NT_FAIL(error, NT_INVALID, "%s serves \"%s\", not \"%s\"",
-                         nt_http_name(server->http), server->info.model, wanted);
+    if (status == NT_OK && !server->is_router) {
+        const char *id = text_at(model, "id"), *slash = strrchr(id, '/');
+        snprintf(server->info.model, sizeof server->info.model, "%s", slash ? slash + 1 : id);
+        if (given(wanted) && !strstr(id, wanted) && !listed_model(models, wanted))
+            status = NT_FAIL(error, NT_INVALID, "%s serves \"%s\", not \"%s\"",
+                             nt_http_name(server->http), server->info.model, wanted);
+    }
     json_decref(reply);
     return status;
 }
@@ -154,8 +219,8 @@ nt_status nt_server_prompt(nt_server *server, const char *text, json_t **prompt,
         return NT_OK;
     json_t *reply;
     nt_status status =
-        ask(server, "/tokenize", json_pack("{so sb}", "content", *prompt, "add_special", 1), &reply,
-            error);
+        ask_model(server, "/tokenize", json_pack("{so sb}", "content", *prompt, "add_special", 1),
+                  &reply, error);
     *prompt = json_incref(json_object_get(reply, "tokens"));
     json_decref(reply);
     if (status == NT_OK && json_array_size(*prompt) == 0)
@@ -188,20 +253,25 @@ nt_status nt_server_step(nt_server *server, json_t *prompt, size_t top, json_t *
         return NT_FAIL(error, NT_INVALID,
                        "Ollama gives at most %d candidates; llama-server gives any number",
                        OLLAMA_MAX_TOP);
-    bool best_is_end = false;
+    bool best_is_end = false, best_is_withheld = false;
     for (int try = 0; !*entry && try < (server->is_ollama ? OLLAMA_TRIES : 1); try++) {
         json_t *body = request(server, prompt, top, try), *reply;
         if (!body)
             return NT_FAIL(error, NT_INVALID, "the model's name or the text so far is not UTF-8");
-        nt_status status =
-            ask(server, server->is_ollama ? "/api/generate" : "/completion", body, &reply, error);
+        nt_status status = ask_model(server, server->is_ollama ? "/api/generate" : "/completion",
+                                     body, &reply, error);
         if (status != NT_OK)
             return status;
         *entry = json_incref(json_array_get(nt_reply_steps(reply), 0));
-        best_is_end |= try == 0 && !*entry && strcmp(text_at(reply, "done_reason"), "stop") == 0;
+        if (try == 0) { /* the greedy try */
+            const char *reason = text_at(reply, "done_reason");
+            bool is_silent = !*text_at(reply, "response");
+            best_is_end = is_silent && strcmp(reason, "stop") == 0;
+            best_is_withheld = is_silent && !*entry && strcmp(reason, "length") == 0;
+        }
         json_decref(reply);
     }
-    const json_t *best = json_array_get(json_object_get(*entry, "top_logprobs"), 0);
+    json_t *best = json_array_get(json_object_get(*entry, "top_logprobs"), 0);
     if (!best) {
         json_decref(*entry);
         *entry = NULL;
@@ -209,7 +279,12 @@ nt_status nt_server_step(nt_server *server, json_t *prompt, size_t top, json_t *
                        "%s (%s) gives no log-probabilities for %s; it may be too old",
                        nt_http_name(server->http), server->info.server, server->info.model);
     }
-    if (best_is_end)
+    if (best_is_end && !nt_reply_mark_end(best))
         snprintf(server->end_text, sizeof server->end_text, "%s", text_at(best, "token"));
+    /* From 0.30, a space and the beginning of a character are listed as the space alone. */
+    if (best_is_withheld) {
+        json_object_del(best, "bytes");
+        json_object_set_new(best, "token", json_string(NT_REPLACEMENT));
+    }
     return NT_OK;
 }

@@ -10,6 +10,7 @@ typedef struct nt_server {
     nt_http *http;
     nt_live_info info;
     bool is_ollama;
+    bool is_router;    /* a llama-server that has several models */
     char end_text[64]; /* how Ollama has been seen to spell this model's end token */
 } nt_server;
 

@@ -98,6 +98,26 @@ START_TEST(llama_server_gives_a_whole_vocabulary)
 }
 END_TEST
 
+START_TEST(a_router_loads_its_model_and_answers)
+{
+    choose_server(LLAMA);
+    expect(0, "nextok record --server $ROUTER_URL -p 'One, two,'", "\"vocab_size\": 49152");
+    expect(0, "nextok generate --server $ROUTER_URL -m $MODEL -p 'One, two,' --temp 0 -n 1",
+           "One, two, three\n");
+}
+END_TEST
+
+START_TEST(a_reply_with_a_character_of_several_tokens_is_imported)
+{
+    choose_server(LLAMA);
+    expect(0,
+           "curl -s --noproxy '*' $LLAMA_URL/completion -d '{\"prompt\": \"散步 散步 散步 散步\", "
+           "\"n_predict\": 3, \"n_probs\": 5, \"temperature\": 0}' > r && "
+           "nextok record --import r --kind path -o p.json && nextok generate p.json --temp 0",
+           "散步 散\n");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("real servers");
@@ -108,6 +128,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_recording_plays_back_what_the_server_says, OLLAMA, LLAMA + 1);
     tcase_add_loop_test(tests, an_emoji_arrives_whole_or_the_cause_is_named, OLLAMA, LLAMA + 1);
     tcase_add_test(tests, llama_server_gives_a_whole_vocabulary);
+    tcase_add_test(tests, a_router_loads_its_model_and_answers);
+    tcase_add_test(tests, a_reply_with_a_character_of_several_tokens_is_imported);
     suite_add_tcase(suite, tests);
     return suite;
 }

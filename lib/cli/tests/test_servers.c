@@ -1,6 +1,7 @@
 /* Live models and `nextok record`, against replies captured from the real servers. */
 #include "mock.h"
 #include "shell.h"
+#include <stdlib.h>
 
 #define OLLAMA                                     \
     {"/api/version", 200, "@ollama-version.json"}, \
@@ -214,6 +215,116 @@ START_TEST(saved_replies_are_imported)
 }
 END_TEST
 
+/* From 0.30 Ollama passes on llama-server's text for a token, which stops before an unfinished
+ * character. It sends no step when its own pick has no text. */
+#define GREEDY_TRY "\"temperature\":0,"
+#define SILENT(reason) "{\"response\":\"\",\"done\":true,\"done_reason\":\"" reason "\"}"
+#define LISTS(first, second)                                                                     \
+    "{\"response\":\"z\",\"done_reason\":\"length\",\"logprobs\":[{\"token\":\"z\",\"logprob\":" \
+    "-9,\"top_logprobs\":[{\"token\":\"" first "\",\"logprob\":-0.5},{\"token\":\"" second       \
+    "\",\"logprob\":-2},{\"token\":\"b\",\"bytes\":[98],\"logprob\":-3}]}]}"
+
+START_TEST(ollamas_empty_token_is_the_end_only_if_it_stops_the_reply)
+{
+    SERVE(OLLAMA, {GREEDY_TRY, 200, SILENT("length")}, {"/api/generate", 200, LISTS("", "a")});
+    expect(1, "nextok generate -p x --temp 0", "part of a character");
+    SERVE(OLLAMA, {GREEDY_TRY, 200, SILENT("length")}, {"/api/generate", 200, LISTS(" ", "a")});
+    expect(1, "nextok generate -p x --temp 0", "part of a character");
+    SERVE(OLLAMA, {GREEDY_TRY, 200, SILENT("stop")}, {"/api/generate", 200, LISTS("", "")});
+    expect(0, "nextok record -p x | tr -d ' \\n'",
+           "[{\"end\":true,\"logprob\":-0.5},{\"token\":\"b\"");
+    SERVE(OLLAMA, {"/api/generate", 200, LISTS("a", "")});
+    expect(0, "nextok record -p x | tr -d ' \\n'", "-0.5},{\"token\":\"b\",\"logprob\":-3.0}]");
+}
+END_TEST
+
+#define ROUTER(models)                                                                      \
+    {"/props", 200, "{\"role\":\"router\",\"default_generation_settings\":{\"n_ctx\":0}}"}, \
+        {"/v1/models", 200, "{\"data\":[" models "]}"},                                     \
+        {"\"content\":\"\",\"model\":\"org/m:Q4\"", 200, "{\"tokens\":[]}"},                \
+        {"true,\"model\":\"org/m:Q4\"", 200, "@llama-tokenize.json"},                       \
+        {"\\\"\",\"model\":\"org/m:Q4\"", 200, "@llama-parcel.json"},                       \
+    {                                                                                       \
+        "POST", 400, "{\"error\":{\"message\":\"model name is missing from the request\"}}" \
+    }
+#define ROUTED "{\"id\":\"org/m:Q4\",\"aliases\":[\"small\"],\"meta\":{\"n_vocab\":77}}"
+
+START_TEST(a_router_is_told_the_model_in_every_request)
+{
+    SERVE(ROUTER(ROUTED));
+    expect(0, "nextok generate -p x --temp 0 -n 1", "x refund\n");
+    SERVE(ROUTER("{\"id\":\"other\"}," ROUTED));
+    expect(0, "nextok record -p x -m org/m:Q4", "\"vocab_size\": 77");
+    expect(0, "nextok record -p x -m small", "\"model\": \"org/m:Q4\"");
+    expect(2, "nextok explore -p x", "has other, org/m:Q4");
+    expect(2, "nextok explore -p x -m large", "has no model \"large\"; it has other, org/m:Q4");
+}
+END_TEST
+
+#define PLAY(reply)                                                                          \
+    "printf '%s' '" reply "' > r && nextok record --import r -p x --kind path -o p.json && " \
+    "nextok generate p.json --temp 0 && cat p.json"
+#define THEN_A \
+    "{\"token\":\"a\",\"logprob\":-1,\"top_logprobs\":[{\"token\":\"a\",\"logprob\":-1}]}"
+#define SCATTER(id, logprob)                                                                     \
+    "{\"completion_probabilities\":[{\"id\":" id ",\"bytes\":[230,149,163],\"logprob\":" logprob \
+    ",\"top_logprobs\":[{\"id\":1,\"bytes\":[163],\"logprob\":-0.3},{\"id\":2,\"bytes\":[136],"  \
+    "\"logprob\":-2},{\"id\":3,\"bytes\":[10],\"logprob\":-4}]}," THEN_A "]}"
+
+START_TEST(an_imported_character_of_several_tokens_is_whole)
+{
+    expect(0, PLAY(SCATTER("1", "-0.3")), "x散a\n");
+    expect(0, "tr -d ' \\n' < p.json", "{\"token\":\"效\",\"logprob\":-2.0}]}");
+    expect(0, PLAY(SCATTER("9", "-5")), "x散a\n");
+    expect(0,
+           PLAY("{\"logprobs\":[{\"token\":\"散\",\"logprob\":-0.3,\"top_logprobs\":[{\"token\":"
+                "\"\\ufffd\",\"logprob\":-0.3}]}," THEN_A "]}"),
+           "x散a\n");
+}
+END_TEST
+
+#define COMPLETION(tokens, logprobs, top, rest)                                          \
+    "{\"choices\":[{\"logprobs\":{\"tokens\":[" tokens "],\"token_logprobs\":[" logprobs \
+    "],\"top_logprobs\":[" top "]}" rest "}],\"usage\":{\"prompt_tokens\":1}}"
+
+START_TEST(a_reply_of_v1_completions_is_imported)
+{
+    expect(0,
+           PLAY(COMPLETION("\" a\",\"bytes:\\\\xc3\",\"bytes:\\\\xa9\",\"\"", "-1,-1,-1,-1",
+                           "{\"\\ufffd\":-4,\" b\":-2,\" a\":-1},{\"bytes:\\\\xc3\":-1},"
+                           "{\"bytes:\\\\xa9\":-1},{\"\":-1}",
+                           ",\"finish_reason\":\"stop\"")),
+           "x aé\n");
+    expect(0, "nextok generate p.json --temp 0", "the model wrote its end token");
+    expect(0, PLAY(COMPLETION("\"x\",\"y\"", "null,-1", "null,{\"y\":-1}", "")), "xy\n");
+    expect(0,
+           PLAY("data: " COMPLETION("\"y\"", "-1", "{\"y\":-1}", "") "\ndata: " COMPLETION(
+               "\"n\"", "-1", "{\"n\":-1}",
+               ",\"index\":1") "\ndata: " COMPLETION("\"z\"", "-1", "{\"z\":-1}", "")),
+           "xyz\n");
+}
+END_TEST
+
+START_TEST(what_could_not_be_read_back_is_not_saved)
+{
+    static const char *const kinds[] = {"", "--kind path", "--kind tree", "--n-probs all"};
+    SERVE({"/v1/models", 200, "{\"data\":[{\"id\":\"m\",\"meta\":{\"n_vocab\":2}}]}"}, LLAMA,
+          {"/completion", 200,
+           "{\"completion_probabilities\":[{\"top_logprobs\":[{\"id\":0,\"token\":\"a\","
+           "\"logprob\":-0.01},{\"id\":1,\"token\":\"b\",\"logprob\":-0.01}]}]}"});
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        setenv("KIND", kinds[i], 1);
+        expect(1, "nextok record -p x $KIND -o bad.json", "add up to 1.98");
+        expect(0, "ls | grep -c -e bad -e logits; :", "0\n");
+    }
+    SERVE(OLLAMA, {"/api/generate", 200, "@ollama-parcel.json"});
+    expect(1,
+           "echo '{\"prompt\": \"{text}\", \"credit\": 5, \"items\": [{\"text\": \"a\", "
+           "\"label\": \"b\"}]}' > c; nextok record --classify c -o bad.json",
+           "nothing was saved, since it could not be read back: \"credit\" must be text");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("servers");
@@ -231,6 +342,11 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_whole_vocabulary_is_saved_in_the_order_of_its_ids);
     tcase_add_test(tests, an_answer_is_the_class_that_its_token_begins);
     tcase_add_test(tests, saved_replies_are_imported);
+    tcase_add_test(tests, ollamas_empty_token_is_the_end_only_if_it_stops_the_reply);
+    tcase_add_test(tests, a_router_is_told_the_model_in_every_request);
+    tcase_add_test(tests, an_imported_character_of_several_tokens_is_whole);
+    tcase_add_test(tests, a_reply_of_v1_completions_is_imported);
+    tcase_add_test(tests, what_could_not_be_read_back_is_not_saved);
     suite_add_tcase(suite, tests);
     return suite;
 }
