@@ -31,6 +31,7 @@ static bool run_stage(void *data, const struct call *question, struct outcome *a
     const struct function *stage = question->function;
     if (g_ptr_array_find(crew->plan->needed, stage, NULL))
         return crew_call(crew, question, answer, error);
+    answer->ending = ENDING_REFUSED;
     answer->detail = g_strdup_printf("it ran %s, which these settings turn off", stage->name);
     return true;
 }

@@ -51,7 +51,11 @@ static int write_text(const struct plan *plan, const struct wishes *wishes, GErr
         return EXIT_FAULT;
     g_autofree char *model = text_safe(source.description);
     g_autofree char *settings = wishes_text(wishes);
-    printf("Model:    %s\nSettings: %s\n\n", model, settings);
+    printf("Model:    %s\nSettings: %s\n%s\n", model, settings,
+           wishes_cut_in_vain(wishes)
+               ? "TEMPERATURE=0 always takes the best token, so TOP_K, TOP_P "
+                 "and MIN_P change nothing.\n"
+               : "");
 
     /* An earlier run's picture must not pass for this one's. */
     remove(PICTURE ".dot");

@@ -97,9 +97,21 @@ static bool has_stages(const struct plan *plan, const struct wishes *wishes, GEr
     return true;
 }
 
+/* An instructor's own sampler may take fewer settings than make generate offers. */
+static bool takes_settings(const struct plan *plan, const struct wishes *wishes, GError **error)
+{
+    for (size_t i = 0; i < DIALS; i++) {
+        if (wishes_uses(wishes, dials[i].name) && function_arg(plan->sampler, dials[i].name) < 0)
+            return fail_with(error,
+                             "%s has no argument called %s, so that setting would do nothing.",
+                             plan->sampler->name, dials[i].name);
+    }
+    return true;
+}
+
 bool plan_grade(struct plan *plan, const struct wishes *wishes, const char *from, GError **error)
 {
-    if (!has_stages(plan, wishes, error))
+    if (!takes_settings(plan, wishes, error) || !has_stages(plan, wishes, error))
         return false;
     const struct course *course = plan->grader->course;
     g_autoptr(GPtrArray) lessons = g_ptr_array_new();

@@ -36,15 +36,14 @@ static struct step step_from(const nt_next *next)
     return step;
 }
 
-static bool make_call(struct call *call, const struct step *step, const GArray *history,
+static bool make_call(struct call *call, const struct step *step, const guint *written,
                       const struct wishes *wishes, double u, GError **error)
 {
     g_autofree double *logits = g_new(double, step->n);
     g_autofree double *times = g_new0(double, step->n);
     for (size_t i = 0; i < step->n; i++) {
         logits[i] = step->candidates[i].logprob;
-        for (guint at = 0; at < history->len; at++)
-            times[i] += g_array_index(history, int32_t, at) == step->candidates[i].id;
+        times[i] = written[step->candidates[i].id];
     }
     call_set_numbers(call, "logits", logits, step->n);
     call_set_numbers(call, "times", times, step->n);
@@ -56,13 +55,13 @@ static bool make_call(struct call *call, const struct step *step, const GArray *
 }
 
 /* Have the student's sampler fill in the step's probabilities and its choice. */
-static bool choose(struct step *step, struct crew *crew, const GArray *history,
+static bool choose(struct step *step, struct crew *crew, const guint *written,
                    const struct wishes *wishes, double u, GError **error)
 {
     const struct function *sampler = crew->plan->sampler;
     g_auto(Call) call = {.function = sampler};
     g_auto(Outcome) outcome = {0};
-    if (!make_call(&call, step, history, wishes, u, error) ||
+    if (!make_call(&call, step, written, wishes, u, error) ||
         !crew_call(crew, &call, &outcome, error))
         return false;
     if (crew->trouble)
@@ -85,6 +84,7 @@ static bool write_tokens(struct walk *walk, struct crew *crew, const struct wish
     nt_rng rng;
     nt_rng_seed(&rng, wishes->seed);
     g_autoptr(GArray) history = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    g_autofree guint *written = g_new0(guint, nt_model_vocab_size(walk->model)); /* times, by id */
     while (history->len < wishes->tokens) {
         print_pending(pending, false);
         nt_next next;
@@ -99,7 +99,7 @@ static bool write_tokens(struct walk *walk, struct crew *crew, const struct wish
             return fail_with(error, "%s", why.message);
 
         struct step step = step_from(&next);
-        bool fine = choose(&step, crew, history, wishes, nt_rng_uniform(&rng), error);
+        bool fine = choose(&step, crew, written, wishes, nt_rng_uniform(&rng), error);
         if (!fine || crew->trouble) {
             g_free(step.candidates);
             return fine;
@@ -111,6 +111,7 @@ static bool write_tokens(struct walk *walk, struct crew *crew, const struct wish
             return true;
         }
         g_array_append_val(history, token);
+        written[token]++;
         g_string_append(pending, nt_model_separator(walk->model));
         g_string_append(pending, nt_model_text(walk->model, token));
     }

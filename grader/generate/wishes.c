@@ -93,6 +93,13 @@ bool wishes_uses(const struct wishes *wishes, const char *name)
     return false;
 }
 
+bool wishes_cut_in_vain(const struct wishes *wishes)
+{
+    bool is_greedy = wishes->values[0] == 0; /* the temperature is the first dial */
+    return is_greedy && (wishes_uses(wishes, "top_k") || wishes_uses(wishes, "top_p") ||
+                         wishes_uses(wishes, "min_p"));
+}
+
 char *wishes_text(const struct wishes *wishes)
 {
     GString *text = g_string_new(NULL);

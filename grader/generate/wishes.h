@@ -40,6 +40,9 @@ bool wishes_read(const struct typed *typed, struct wishes *wishes, GError **erro
 /* Whether the dial of that name has been moved from its default. */
 bool wishes_uses(const struct wishes *wishes, const char *name);
 
+/* Whether a cut is on although the choice is greedy. */
+bool wishes_cut_in_vain(const struct wishes *wishes);
+
 /* The seed and the dials that were moved, as they are given to make. */
 char *wishes_text(const struct wishes *wishes);
 

@@ -91,7 +91,9 @@ START_TEST(draws_the_path_and_says_why_it_stopped)
     g_autofree char *picture = read_text("build/trees/generate.svg");
     assert_has(picture, ">dog<");
     assert_has(picture, "model 40.0%");
-    assert_run(0, GENERATE "--data=two-steps --temperature=0 --tokens=1");
+    assert_lacks(output, "change nothing");
+    assert_run(0, GENERATE "--data=two-steps --temperature=0 --tokens=1 --top_k=2");
+    assert_has(output, "TOP_K, TOP_P and MIN_P change nothing");
     assert_has(output, "1 token, and stopped because that is the limit");
 }
 END_TEST
