@@ -9,16 +9,66 @@
 
 #include <stdlib.h>
 
-/* Note the data sets of an explorer's choices, whose keys are their names joined by commas. */
-static void want_sets(struct site *site, json_t *choices)
+enum {
+    LABEL_PROMPT_LENGTH = 28 /* characters */
+};
+
+/* A data set's description, which from now on is part of the site. NULL if it cannot be read. */
+static json_t *want_set(struct site *site, const char *name)
 {
-    const char *key;
-    json_t *label;
-    json_object_foreach (choices, key, label) {
-        g_auto(GStrv) names = g_strsplit(key, ",", -1);
-        for (char **name = names; *name; name++)
-            json_object_set(site->sets, *name, label);
+    GError *error = NULL;
+    if (!json_object_get(site->sets, name))
+        json_object_set_new(site->sets, name, packet_describe(name, &error));
+    if (error)
+        site_report(site, error);
+    return json_object_get(site->sets, name);
+}
+
+/* What {prompt}, {model} or {tokens} stands for in the label of a data set. */
+static char *label_field(const json_t *set, const char *field)
+{
+    if (strcmp(field, "tokens") == 0)
+        return g_strdup_printf("%zu", json_array_size(json_object_get(set, "labels")));
+    if (strcmp(field, "model") == 0)
+        return g_strdup(json_text(set, *json_text(set, "model") ? "model" : "origin"));
+    g_autofree char *prompt = text_replace(json_text(set, "prompt"), "\\s+", " ");
+    if (g_utf8_strlen(prompt, -1) <= LABEL_PROMPT_LENGTH)
+        return g_strdup_printf(*prompt ? "“%s”" : "No prompt%s", prompt);
+    *g_utf8_offset_to_pointer(prompt, LABEL_PROMPT_LENGTH) = '\0';
+    g_autofree char *words = text_replace(prompt, "(?<=\\S) \\S*$", "");
+    return g_strdup_printf("“%s…”", words);
+}
+
+/* A choice of several sets lists the field of each, but does not repeat itself. */
+static gboolean fill_label(const GMatchInfo *match, GString *label, void *sets)
+{
+    g_autofree char *field = g_match_info_fetch(match, 1);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < json_array_size((json_t *)sets); i++) {
+        char *text = label_field(json_array_get(sets, i), field);
+        if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+            g_string_append_printf(label, "%s%s", i ? " and " : "", text);
+        g_ptr_array_add(texts, text);
     }
+    return FALSE;
+}
+
+/* An explorer's choices of data, with their labels filled in. A key is names joined by commas. */
+static json_t *offer_sets(struct site *site, json_t *choices)
+{
+    g_autoptr(GRegex) fields = g_regex_new("\\{(prompt|model|tokens)\\}", 0, 0, NULL);
+    json_t *offered = json_object();
+    for (void *at = json_object_iter(choices); at; at = json_object_iter_next(choices, at)) {
+        const char *key = json_object_iter_key(at);
+        g_auto(GStrv) names = g_strsplit(key, ",", -1);
+        json_auto_t *sets = json_array();
+        for (char **name = names; *name; name++)
+            json_array_append(sets, want_set(site, *name));
+        g_autofree char *label =
+            g_regex_replace_eval(fields, json_text(choices, key), -1, 0, 0, fill_label, sets, NULL);
+        json_set_text(offered, key, label);
+    }
+    return offered;
 }
 
 char *explorer_frame(struct page *page, cmark_node *place, const char *mark)
@@ -31,8 +81,7 @@ char *explorer_frame(struct page *page, cmark_node *place, const char *mark)
                     name);
         return NULL;
     }
-    json_t *choices = json_object_get(explorer, "sets");
-    want_sets(page->site, choices);
+    json_auto_t *choices = offer_sets(page->site, json_object_get(explorer, "sets"));
     g_ptr_array_add(page->explorers, g_strdup(name));
     html_add(page->sections, "<li class=\"explore\"><a href=\"#explore-%s\">%s</a></li>\n", name,
              json_text(explorer, "title"));
@@ -44,7 +93,7 @@ char *explorer_frame(struct page *page, cmark_node *place, const char *mark)
         "<header><h3><a href=\"#explore-%s\">%s</a></h3><p>%s</p></header>\n"
         "<div class=\"stage\"><p class=\"note\">This explorer needs JavaScript and "
         "WebAssembly.</p></div>\n</section>\n",
-        name, json_text(explorer, "title"), name, sets ? sets : "{}", mark + strlen(name), name,
+        name, json_text(explorer, "title"), name, sets, mark + strlen(name), name,
         json_text(explorer, "title"), json_text(explorer, "task"));
     free(sets);
     return html;
@@ -104,13 +153,9 @@ void explorer_save_data(struct site *site)
     save_script(site, "wasm", module);
 
     const char *name;
-    json_t *label;
-    json_object_foreach (site->sets, name, label) {
+    json_t *set;
+    json_object_foreach (site->sets, name, set) {
         g_autofree char *script = g_strconcat("data/", name, NULL);
-        json_auto_t *set = packet_describe(name, &error);
-        if (set)
-            save_script(site, script, set);
-        else
-            site_report(site, g_steal_pointer(&error));
+        save_script(site, script, set);
     }
 }

@@ -30,8 +30,12 @@ static char *from_top(const char *path)
     return g_strdup(inside ? whole + strlen(top) + 1 : "");
 }
 
-static char *linked_file(const struct page *page, const char *link)
+/* As from_top, for the file that a page's link names. */
+static char *linked_file(const struct page *page, const char *url)
 {
+    g_autofree char *link = g_uri_unescape_segment(url, url + strcspn(url, "?#"), NULL);
+    if (!link)
+        return NULL;
     g_autofree char *folder = g_path_get_dirname(page->source);
     g_autofree char *named = g_build_filename(*link == '/' ? "." : folder, link, NULL);
     /* The link to an exercise holds even while the student's copy is missing. */
@@ -45,21 +49,43 @@ static char *linked_file(const struct page *page, const char *link)
     return *file ? from_top(g_file_test(readme, G_FILE_TEST_EXISTS) ? readme : stub) : g_strdup("");
 }
 
+static bool is_withheld(const struct site *site, const char *file)
+{
+    g_autofree char *id = text_match(file, "\\Alessons/([^/]+)");
+    return id && site->options->withheld &&
+           g_ptr_array_find_with_equal_func((GPtrArray *)site->options->withheld, id, g_str_equal,
+                                            NULL);
+}
+
+bool link_is_withheld(const struct page *page, const char *url)
+{
+    g_autofree char *file = linked_file(page, url);
+    return file && is_withheld(page->site, file);
+}
+
+void link_reach(struct site *site, const char *file)
+{
+    if (g_hash_table_contains(site->reached, file))
+        return;
+    char *kept = g_strdup(file);
+    g_hash_table_add(site->reached, kept);
+    /* Lessons go first, so that every document is known before the links between them are met. */
+    (g_str_has_prefix(file, "lessons/") ? g_queue_push_head : g_queue_push_tail)(site->waiting,
+                                                                                 kept);
+}
+
 static bool admit(struct page *page, const char *file)
 {
     struct site *site = page->site;
     if (g_hash_table_contains(site->reached, file))
         return true;
-    bool is_lesson = g_str_has_prefix(file, "lessons/");
+    bool is_lesson = g_str_has_prefix(file, "lessons/") && !is_withheld(site, file);
     bool is_picture = matches("^docs/.*\\.(png|svg)$", file);
     bool is_cited = g_str_has_prefix(page->source, "lessons/") &&
                     matches("^(docs/.*\\.md|data/[^/]*\\.json)$", file);
     if (!(is_lesson || is_picture || is_cited) || !g_file_test(file, G_FILE_TEST_IS_REGULAR))
         return false;
-    char *kept = g_strdup(file);
-    g_hash_table_add(site->reached, kept);
-    /* Lessons go first, so that every document is known before the links between them are met. */
-    (is_lesson ? g_queue_push_head : g_queue_push_tail)(site->waiting, kept);
+    link_reach(site, file);
     return true;
 }
 
@@ -67,14 +93,12 @@ char *link_follow(struct page *page, cmark_node *place, const char *url)
 {
     if (matches("^(#|https?:|mailto:)", url))
         return g_strdup(url);
-    size_t length = strcspn(url, "?#");
-    g_autofree char *link = g_uri_unescape_segment(url, url + length, NULL);
-    g_autofree char *file = link ? linked_file(page, link) : NULL;
+    g_autofree char *file = linked_file(page, url);
     if (!file)
         page_report(page, place, "the link to %s leads nowhere", url);
     if (!file || !admit(page, file))
         return NULL;
     g_autofree char *path = link_destination(file);
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
-    return g_strconcat(page->root, escaped, url + length, NULL);
+    return g_strconcat(page->root, escaped, url + strcspn(url, "?#"), NULL);
 }

@@ -167,6 +167,34 @@ static void edit_html(struct page *page, cmark_node *node, bool *asking)
     cmark_node_set_literal(node, whole);
 }
 
+/* Whether a part of the page has links, and all of them lead to lessons that are not published. */
+static bool leads_only_to_withheld(const struct page *page, cmark_node *part)
+{
+    g_autoptr(GPtrArray) nodes = nodes_of(part);
+    bool has_link = false;
+    for (guint i = 0; i < nodes->len; i++) {
+        if (cmark_node_get_type(nodes->pdata[i]) != CMARK_NODE_LINK)
+            continue;
+        if (!link_is_withheld(page, cmark_node_get_url(nodes->pdata[i])))
+            return false;
+        has_link = true;
+    }
+    return has_link;
+}
+
+/* Take the lessons that are not published out of the index: their rows, items and paragraphs. */
+static void shorten_index(const struct page *page, cmark_node *parent)
+{
+    for (cmark_node *node = cmark_node_first_child(parent), *next; node; node = next) {
+        next = cmark_node_next(node);
+        if (cmark_node_get_type(node) == CMARK_NODE_LIST ||
+            strcmp(cmark_node_get_type_string(node), "table") == 0)
+            shorten_index(page, node);
+        else if (leads_only_to_withheld(page, node))
+            cmark_node_free(node);
+    }
+}
+
 static void edit_structure(struct page *page, cmark_node *document)
 {
     g_autoptr(GPtrArray) nodes = nodes_of(document);
@@ -218,6 +246,8 @@ void markdown_render(struct page *page, const char *text)
     cmark_parser_feed(parser, text, strlen(text));
     cmark_node *document = cmark_parser_finish(parser);
 
+    if (strcmp(page->source, INDEX_FILE) == 0)
+        shorten_index(page, document);
     edit_structure(page, document);
     edit_text(document);
     char *html = cmark_render_html(document, CMARK_OPT_UNSAFE, NULL);

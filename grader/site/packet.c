@@ -107,7 +107,7 @@ static void describe_tokens(json_t *set, const nt_data *data, const nt_model *mo
     const char *prompt =
         data->kind == NT_DATA_GRAMMAR ? data->grammar.start[1] : nt_model_prompt(model);
     json_object_set_new(set, "prompt", shown(nt_text_add_prose, prompt));
-    json_object_set_new(set, "endless", json_boolean(data->kind == NT_DATA_GRAMMAR));
+    json_object_set_new(set, "slots", json_integer((json_int_t)data->grammar.slot_count));
     json_set_text(set, "separator", nt_model_separator(model));
 }
 

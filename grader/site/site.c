@@ -125,13 +125,25 @@ static void read_tables(struct site *site)
     gather(site, explorers, "explorers", site->explorers);
 }
 
+/* An explorer's script is published only with a page that has the explorer. */
+static bool is_wanted(const struct site *site, const char *asset)
+{
+    g_autofree char *explorer = text_match(asset, "^explore-(.*)\\.js$");
+    for (guint i = 0; explorer && i < site->pages->len; i++) {
+        const struct page *page = site->pages->pdata[i];
+        if (g_ptr_array_find_with_equal_func(page->explorers, explorer, g_str_equal, NULL))
+            return true;
+    }
+    return !explorer && g_regex_match_simple("\\.(css|js|svg)$", asset, 0, 0);
+}
+
 static void copy_assets(struct site *site)
 {
     g_autoptr(GDir) folder = g_dir_open(site->options->assets, 0, NULL);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *source = g_build_filename(site->options->assets, name, NULL);
         g_autofree char *path = g_build_filename("assets", name, NULL);
-        if (g_regex_match_simple("\\.(css|js|svg)$", name, 0, 0))
+        if (is_wanted(site, name))
             copy(site, source, path);
     }
 }
@@ -166,8 +178,13 @@ size_t site_write(const struct site_options *options, GString *problems)
     struct site site = {options, problems, waiting, reached, pages, figures, explorers, sets};
 
     read_tables(&site);
-    g_hash_table_add(reached, g_strdup(INDEX_FILE));
-    for (const char *source = INDEX_FILE; source; source = g_queue_pop_head(waiting))
+    for (guint i = 0; options->chosen && i < options->chosen->len; i++) {
+        g_autofree char *readme =
+            g_build_filename("lessons", options->chosen->pdata[i], "README.md", NULL);
+        link_reach(&site, readme);
+    }
+    link_reach(&site, INDEX_FILE);
+    for (const char *source; (source = g_queue_pop_head(waiting));)
         visit(&site, source);
     g_ptr_array_sort(pages, by_source);
     explorer_list(page_new(&site, "", "explorers.html"));

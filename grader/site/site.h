@@ -13,6 +13,8 @@ struct site_options {
     const char *assets; /* the folder of page.html, explorers.json, the styles and the scripts */
     const char *engine; /* the WebAssembly module */
     const char *out;
+    /* For a part of the course, and otherwise NULL: the ids of its lessons, and of the others. */
+    const GPtrArray *chosen, *withheld;
 };
 
 /* Write the site of the course in the current folder. Each thing that is wrong, such as a broken
@@ -29,7 +31,7 @@ struct site {
     GPtrArray *pages;    /* of struct page */
     json_t *figures;     /* the texts of all figures, by name */
     json_t *explorers;   /* explorers.json's */
-    json_t *sets;        /* the data sets that the pages' explorers use, as keys */
+    json_t *sets;        /* the data sets that the pages' explorers use, described, by name */
 };
 
 struct page {
@@ -54,6 +56,12 @@ void page_report(const struct page *page, cmark_node *place, const char *format,
 
 /* Where a file of the course goes in the site. */
 char *link_destination(const char *source);
+
+/* Have a file of the course written, unless it has been reached before. */
+void link_reach(struct site *site, const char *file);
+
+/* Whether a page's link leads into a lesson that is not published. */
+bool link_is_withheld(const struct page *page, const char *url);
 
 /* The address of what a page links to, which joins the site. NULL if the site must not hold it. */
 char *link_follow(struct page *page, cmark_node *place, const char *url);

@@ -71,7 +71,7 @@ ENTRY const char *explore_beam(struct set *set, size_t width, size_t steps, doub
 ENTRY const char *explore_repetition(struct set *set, double frequency, double presence,
                                      double factor, size_t length, size_t position);
 
-/* Of `texts` continuations, each to the end of the sentence, how many are distinct and how many
+/* Of `texts` continuations, each one word short of a sentence, how many are distinct and how many
  * follow the grammar, with the first few. */
 ENTRY const char *explore_variety(struct set *set, double temperature, size_t top_k, double top_p,
                                   uint32_t seed, size_t texts);

@@ -100,7 +100,13 @@ static bool read_grammar(struct set *set, struct cursor *cursor)
             set->shares[s][i] = take_number(cursor);
         }
     }
-    return nt_counting_model_new(grammar, &set->model) == NT_OK;
+    if (nt_counting_model_new(grammar, &set->model) != NT_OK)
+        return false;
+    size_t slots = grammar->slot_count;
+    while (set->first_slot < slots &&
+           !nt_grammar_allows(grammar, set->first_slot + 2 * slots - 2, grammar->start, 2))
+        set->first_slot++;
+    return true;
 }
 
 struct set *set_open(char *packet, size_t size)

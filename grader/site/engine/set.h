@@ -18,6 +18,7 @@ struct set {
 
     nt_model *model; /* of a tree or a grammar */
     nt_grammar grammar;
+    size_t first_slot; /* the one that follows the two starting words */
     nt_slot slots[NT_GRAMMAR_MAX_SLOTS];
     const char *words[NT_GRAMMAR_MAX_SLOTS][NT_GRAMMAR_MAX_WORDS];
     double shares[NT_GRAMMAR_MAX_SLOTS][NT_GRAMMAR_MAX_WORDS];

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_SLOT = 1, /* the prompt's last word opens the sentence */
     EXAMPLES = 5
 };
 
@@ -17,7 +16,7 @@ enum {
 static bool fits(const struct set *set, int32_t token, size_t position)
 {
     const char *word = nt_model_text(set->model, token);
-    return nt_grammar_allows(&set->grammar, FIRST_SLOT + position, &word, 1);
+    return nt_grammar_allows(&set->grammar, set->first_slot + position, &word, 1);
 }
 
 static void answer_text(const char *key, const struct set *set, const int32_t *tokens, size_t count)
@@ -130,7 +129,7 @@ const char *explore_variety(struct set *set, double temperature, size_t top_k, d
     if (status != NT_OK)
         return answer_end(status);
 
-    size_t length = set->grammar.slot_count - FIRST_SLOT, grammatical = 0, distinct = 0;
+    size_t length = set->grammar.slot_count - 1, grammatical = 0, distinct = 0;
     int32_t *tokens = calloc(texts, (length + 1) * sizeof *tokens);
     status = tokens ? write_texts(set, sampler, texts, length, tokens, &grammatical) : NT_NO_MEMORY;
     if (status == NT_OK)

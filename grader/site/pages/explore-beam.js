@@ -4,7 +4,7 @@
   const { h, ask, branches } = Nextok;
   const { fixed, chance, text, prompt } = Nextok.format;
   const { readouts, table, key } = Nextok.charts;
-  const [SENTENCE, LONGEST] = [6, 30]; // steps, for a model that never ends and for any other
+  const LONGEST = 30; // steps
   const DRAWN = 8; // of the latest steps
 
   function pathTo(nodes, node) {
@@ -38,7 +38,9 @@
     forget: ['step'],
     view({ values, set, control, button }) {
       const { alpha } = values;
-      const whole = ask('beam', set, values.width, set.endless ? SENTENCE : LONGEST, alpha);
+      // The counting model never ends, so it is followed for one sentence.
+      const steps = set.slots > 1 ? Math.min(set.slots - 1, LONGEST) : LONGEST;
+      const whole = ask('beam', set, values.width, steps, alpha);
       const last = whole.nodes.at(-1).step;
       const step = Math.min(values.step, last);
       const [search, greedy] = [values.width, 1].map((width) => {

@@ -4,7 +4,7 @@
   const { h, ask, settings } = Nextok;
   const { fixed, token } = Nextok.format;
   const { table, bar, key } = Nextok.charts;
-  const [WORDS, ROWS] = [14, 6];
+  const ROWS = 6;
 
   function scores(set, all, position) {
     const shown = all.filter((each, rank) => rank < ROWS || each.logprob > -3);
@@ -23,9 +23,12 @@
 
   Nextok.explorer('repetition', {
     settings: { frequency: penalty('Frequency', 0, 4), presence: penalty('Presence', 0, 8),
-      factor: penalty('Repetition factor', 1, 3), word: { start: 8, min: 1, max: WORDS, step: 1 } },
-    view({ values: { frequency, presence, factor, word }, set, change, control }) {
-      const answer = ask('repetition', set, frequency, presence, factor, WORDS, word - 1);
+      factor: penalty('Repetition factor', 1, 3), word: { start: 0, min: 1, max: 128, step: 1 } },
+    view({ values: { frequency, presence, factor, word: chosen }, set, change, control }) {
+      // Two sentences. Until the reader chooses a word, it is the first that could be a repeat.
+      const words = 2 * set.slots;
+      const word = Math.min(chosen || set.slots + 1, words);
+      const answer = ask('repetition', set, frequency, presence, factor, words, word - 1);
       return [
         h('div.controls', control('frequency'), control('presence'), control('factor')),
         h('p.written', set.prompt, answer.text.map(({ id, fits }, i) => [' ', h('button', {

@@ -38,14 +38,15 @@
     [' ', h('span', fits ? {} : { class: 'misfit', title: 'Breaks the grammar' }, set.texts[id])]));
 
   Nextok.explorer('variety', {
-    settings: { t: { ...settings.temperature, start: 1.5 }, k: { ...settings.topK, max: 14 },
+    settings: { t: { ...settings.temperature, start: 1.5 }, k: { ...settings.topK, max: 128 },
       p: settings.topP, seed: settings.seed },
     view({ values, set, control, button }) {
       const [known, own] = [strategies(set, values.seed), run(set, values, values.seed)];
       const row = (name, result, look) =>
         ({ class: look, cells: [name, result.distinct, result.grammatical] });
       return [
-        h('div.controls', control('t'), control('k'), control('p'), control('seed')),
+        h('div.controls', control('t'), control('k', { max: set.labels.length }), control('p'),
+          control('seed')),
         readouts(['Distinct', own.distinct, `of ${TEXTS}`],
           ['Follow the grammar', own.grammatical, `of ${TEXTS}`]),
         h('div.panels', h('div', scatter(known, own)), h('div',

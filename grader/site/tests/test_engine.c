@@ -177,6 +177,23 @@ START_TEST(variety_gives_the_lessons_table)
 }
 END_TEST
 
+START_TEST(a_grammar_may_start_anywhere_in_its_sentence)
+{
+    static const double whole[] = {1};
+    static const char *const words[] = {"we", "sing", "songs", "!"};
+    nt_slot slots[G_N_ELEMENTS(words)];
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        slots[i] = (nt_slot){1, words + i, whole};
+    nt_data data = {.kind = NT_DATA_GRAMMAR,
+                    .grammar = {4, slots, 10, 0, 0.01, {words[_i], words[(_i + 1) % 4]}}};
+    g_autoptr(GByteArray) packet = packet_of(&data);
+    set_close(set);
+    set = open_bytes(packet->data, packet->len);
+    hear(explore_variety(set, 0, 0, 1, 1, 5));
+    assert_near("grammatical", 5);
+}
+END_TEST
+
 START_TEST(the_cache_saves_work_and_costs_memory)
 {
     hear(explore_kv_work(1, 100));
@@ -227,6 +244,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_beam_of_two_beats_greedy);
     tcase_add_test(tests, the_best_score_is_the_word_written);
     tcase_add_test(tests, variety_gives_the_lessons_table);
+    tcase_add_loop_test(tests, a_grammar_may_start_anywhere_in_its_sentence, 0, 4);
     tcase_add_test(tests, the_cache_saves_work_and_costs_memory);
     tcase_add_test(tests, wrong_questions_get_an_error);
     tcase_add_loop_test(tests, a_packet_cut_short_is_refused, 0, 3);

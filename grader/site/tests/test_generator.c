@@ -39,7 +39,8 @@ static void publish(const char *markdown)
     put(LESSON, markdown);
     g_autofree char *assets = g_build_filename(top, "grader/site/pages", NULL);
     g_string_truncate(problems, 0);
-    site_write(&(struct site_options){"A <course>", assets, "engine.wasm", "out"}, problems);
+    site_write(&(struct site_options){"A <course>", assets, "engine.wasm", "out", NULL, NULL},
+               problems);
     g_free(page);
     page = file_read("out/01-first/index.html", NULL);
     ck_assert_ptr_nonnull(page);
@@ -146,6 +147,50 @@ START_TEST(an_explorer_brings_its_scripts_and_data)
 }
 END_TEST
 
+START_TEST(the_labels_of_data_sets_follow_the_data)
+{
+    const char *set = "{\"format\": 1, \"kind\": \"distribution\", \"origin\": \"recorded\", "
+                      "\"model\": \"Mine {prompt}\", \"prompt\": \"Über\\nallen <Gipfeln> ist "
+                      "heute endlich\", \"tokens\": [{\"token\": \"a\", \"logit\": 1}, "
+                      "{\"token\": \"b\", \"logit\": 0}, {\"token\": \"c\", \"logit\": 0}]}";
+    put("data/five-words.json", set);
+    put("data/eight-words.json", set);
+    put("data/parcel.json", set);
+    publish("<!--explorer drawing-->\n");
+    ck_assert_str_eq(problems->str, "");
+    assert_has(page, "The toy: 3 words");
+    assert_has(page, "“Über allen &lt;Gipfeln&gt; ist…” (Mine {prompt})");
+}
+END_TEST
+
+/* The real course, through the program itself. */
+START_TEST(a_part_of_the_course_is_published_without_the_rest)
+{
+    static const char *const parts[][3] = {
+        {"--assignment=basics", "00-primer 01-softmax 02-temperature 03-sampling",
+         "0[4-9]-|1[0-4]-"},
+        {"--lesson=07", "00-primer 07-beam", "0[1-689]-|1[0-4]-"},
+    };
+    g_autofree char *command =
+        g_strdup_printf("set -e; \"$0\" %s \"$1/engine.wasm\" \"$1/out\" >&2; cd \"$1/out\"\n"
+                        "echo [0-9]*; ls assets assets/data\n"
+                        "grep -rlE '(href|src)=\"([./]*)(%s)' . | sed 's/^/dead link in /'\n"
+                        "grep -l 'KV cache' index.html explorers.html | sed 's/^/listed in /'",
+                        parts[_i][0], parts[_i][2]);
+    const char *argv[] = {"sh", "-c", command, SITE_PROGRAM, folder, NULL};
+    g_autofree char *listing = NULL;
+    ck_assert(g_spawn_sync(top, (char **)argv, NULL,
+                           G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &listing,
+                           NULL, NULL, NULL));
+    g_autofree char *first = g_strndup(listing, strcspn(listing, "\n"));
+    ck_assert_str_eq(first, parts[_i][1]);
+    assert_lacks(listing, " in ");
+    assert_lacks(listing, "explore-kv-cache.js");
+    ck_assert_int_eq(strstr(listing, "two-steps.js") != NULL, _i == 1);
+    ck_assert_int_eq(strstr(listing, "eight-words.js") != NULL, _i == 0);
+}
+END_TEST
+
 #define FOLD "<details>\n<summary>Answer</summary>\n"
 static const char *const faults[][2] = {
     {"Text.\n\n[x](gone.md)\n", LESSON ":3: the link to gone.md leads nowhere"},
@@ -191,8 +236,9 @@ START_TEST(the_real_course_has_no_fault)
 {
     g_autofree char *engine = g_build_filename(folder, "engine.wasm", NULL);
     ck_assert_int_eq(chdir(top), 0);
-    size_t pages =
-        site_write(&(struct site_options){"Course", "grader/site/pages", engine, folder}, problems);
+    size_t pages = site_write(
+        &(struct site_options){"Course", "grader/site/pages", engine, folder, NULL, NULL},
+        problems);
     ck_assert_msg(problems->len == 0, "%.3000s", problems->str);
     ck_assert_uint_gt(pages, 14);
 }
@@ -210,6 +256,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, links_are_followed_but_never_to_an_answer);
     tcase_add_test(tests, questions_take_their_values_from_the_tables);
     tcase_add_test(tests, an_explorer_brings_its_scripts_and_data);
+    tcase_add_test(tests, the_labels_of_data_sets_follow_the_data);
+    tcase_add_loop_test(tests, a_part_of_the_course_is_published_without_the_rest, 0, 2);
     tcase_add_loop_test(tests, a_fault_in_a_lesson_is_named, 0, G_N_ELEMENTS(faults));
     tcase_add_loop_test(tests, formulas_and_code_are_typeset, 0, G_N_ELEMENTS(blocks));
     tcase_add_test(tests, the_real_course_has_no_fault);
