@@ -20,28 +20,36 @@ ifeq ($(word 2,$(MAKECMDGOALS))$(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
+include grader/setup/settings.mk
+
 # $(call quote,text): one shell word.
 quote = '$(subst ','\'',$1)'
 # $(call setting,NAME): the value that NAME was given on the command line, never the environment's.
 setting = $(if $(filter command,$(origin $1)),$(value $1))
 # $(call option,--flag,NAME): --flag=value if the setting NAME was given.
 option = $(if $(call setting,$2),$1=$(call quote,$(call setting,$2)))
-# $(call switch,--flag,NAME): --flag if the setting NAME was given as anything but 0 or no.
-switch = $(if $(filter-out 0 no false,$(call setting,$2)),$1)
+# $(call switch,--flag,NAME): --flag if the setting NAME was given as on.
+switch = $(if $(filter $(settings.on),$(call setting,$2)),$1)
+# $(call given,NAMES): NAME=value, for a shell, for each of them that was given.
+given = $(strip $(foreach .name,$1,$(call option,$(.name),$(.name))))
 # $(call objects,sources), $(call needs,groups of grader/setup/packages.txt)
 objects = $(patsubst %.c,$B/obj/%.o,$1)
 needs = $(addprefix build/have/,$1)
-# Use these two only in variables set with =, so that pkg-config runs only when something is built.
-package_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $1))
-package_libs = $(shell pkg-config --libs $1)
+# Use these three only in variables set with =, so that they run only when something is built.
+packages = $(shell $(call given,PATH PKG_CONFIG $(filter PKG_CONFIG_%,$(.VARIABLES))) \
+                   sh grader/setup/packages.sh $1)
+package_flags = $(patsubst -I%,-isystem %,$(call packages,--cflags $1))
+package_libs = $(call packages,--libs $1) $(LDLIBS)
 
-Q := $(if $(call setting,VERBOSE),,@)
+Q := $(if $(call switch,on,VERBOSE),,@)
 SYSTEM := $(if $(wildcard /System/Library/CoreServices),darwin,linux)
 BASE_FLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -Ilib/include
 # A rule sets FLAGS and LIBS for its own targets.
 COMPILE = $(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(VARIANT_FLAGS_$(VARIANT)) $(FLAGS)
+# Outputs are moved into place, since make would take what a killed compiler left for a whole file.
+INTO_OBJECT = -MMD -MP -MT $@ -MF $@.dnew -c $< -o $@.new && mv -f $@.dnew $(@:.o=.d) && mv -f $@.new $@
 LINK = mkdir -p $(@D) && $(CC) $(CFLAGS) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) \
-       -o $@ $(filter %.o %.a,$^) $(LIBS) -lm
+       -o $@.new $(filter %.o %.a,$^) $(LIBS) -lm && mv -f $@.new $@
 
 # Each part brings its own commands, and a handout has only the student's parts. A part adds to
 #   PROGRAMS  what `make programs` builds, and `make lint` builds again with strict warnings
@@ -50,6 +58,7 @@ LINK = mkdir -p $(@D) && $(CC) $(CFLAGS) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) 
 include lib/lib.mk
 include $(wildcard lib/*/part.mk) $(wildcard grader/grader.mk) $(wildcard grader/*/part.mk)
 -include grader/project.mk
+include grader/setup/check.mk
 
 programs: $(filter-out $(TESTS),$(PROGRAMS))
 
@@ -59,9 +68,23 @@ help: ## List these commands
 clean: ## Remove everything built; your exercises stay
 	rm -rf build
 
-$B/obj/%.o: %.c | $(call needs,student)
+# A compiler or flags that are typed, and are not those typed before, make everything again.
+TOOLCHAIN := $(call given,CC CFLAGS CPPFLAGS LDFLAGS LDLIBS WASM_CC WASM_FLAGS)
+ifneq ($(TOOLCHAIN),)
+TOOLCHAIN_STAMP := $B/toolchain
+-include $(wildcard $(TOOLCHAIN_STAMP).mk)
+ifneq ($(TOOLCHAIN),$(value TOOLCHAIN_BEFORE))
+.PHONY: $(TOOLCHAIN_STAMP)
+endif
+$(WORKER_OBJECTS) $(TREE_PLUGINS) $(ENGINE_OBJECTS): $(TOOLCHAIN_STAMP)
+$(TOOLCHAIN_STAMP):
+	@mkdir -p $(@D) && touch $@
+	@printf '%s\n' 'define TOOLCHAIN_BEFORE' $(call quote,$(TOOLCHAIN)) endef > $@.mk
+endif
+
+$B/obj/%.o: %.c $(TOOLCHAIN_STAMP) | $(call needs,student)
 	@mkdir -p $(@D)
-	$Q$(COMPILE) -MMD -MP -c $< -o $@
+	$Q$(COMPILE) $(INTO_OBJECT)
 
 .PRECIOUS: build/have/%
 build/have/%: grader/setup/packages.txt

@@ -2,6 +2,8 @@
 
 .PHONY: test test-sanitize coverage-project bench lint lint-format lint-strict lint-tidy dist
 
+include grader/setup/tests/tests.mk
+
 TEST_RUNS := $(addsuffix .run,$(TESTS))
 .PHONY: run-tests $(TEST_RUNS)
 run-tests: $(TEST_RUNS)
@@ -35,7 +37,7 @@ C_FILES = $(filter-out $(foreach file,$(wildcard exercises/*/*.c),$(file:exercis
 lint: lint-format lint-strict lint-tidy ## Check layout, strict warnings and clang-tidy
 
 lint-format: | $(call needs,lint)
-	@clang-format --dry-run -Werror $(C_FILES)
+	@$(call packages,--llvm clang-format) --dry-run -Werror $(C_FILES)
 
 lint-strict:
 	@$(MAKE) programs VARIANT=strict
@@ -44,8 +46,8 @@ lint-strict:
 lint-tidy: | $(call needs,lint student instructor live site)
 	@printf '%s\n' $(BASE_FLAGS) $(TIDY_FLAGS) > build/tidy-flags
 	@printf '%s\n' $(filter-out $(TIDY_SKIP),$(filter $(call setting,ONLY)%.c,$(C_FILES))) | \
-	    xargs -n 4 -P $$(getconf _NPROCESSORS_ONLN) sh -c 'report=$$(clang-tidy --quiet "$$@" -- \
-	    $$(cat build/tidy-flags) 2>&1) || { echo "$$report"; exit 1; }' tidy
+	    xargs -n 4 -P $$(getconf _NPROCESSORS_ONLN) sh -c 'report=$$("$$0" --quiet "$$@" -- \
+	    $$(cat build/tidy-flags) 2>&1) || { echo "$$report"; exit 1; }' $(call packages,--llvm clang-tidy)
 
 TIDY_FLAGS += -D_GNU_SOURCE $(call package_flags,check jansson)
 

@@ -10,7 +10,7 @@ NATIVE_PICKS := $B/tests/site/picks
 PROGRAMS += $B/bin/site $(SITE_TESTS) $(NATIVE_PICKS)
 TESTS += $(SITE_TESTS)
 
-SITE_FLAGS = $(call package_flags,libcmark-gfm)
+SITE_FLAGS = $(call package_flags,libcmark-gfm) -DSITE_PROGRAM='"$B/bin/site"'
 SITE_LIBS = $(call package_libs,libcmark-gfm) -lcmark-gfm-extensions
 TIDY_FLAGS += $(SITE_FLAGS)
 $B/obj/grader/site/%.o: FLAGS = $(GRADER_FLAGS) $(SITE_FLAGS)
@@ -29,24 +29,23 @@ $(NATIVE_PICKS): $(call objects,grader/site/tests/picks.c) $(LIBRARY)
 # The engine is the parts of the library that need only libc, with the pages' entry points.
 # WASM_CC and WASM_FLAGS can name another clang and a --sysroot.
 # WebAssembly's vectors let a slider keep up on a whole vocabulary.
-WASM_CC = clang
-WASM_COMMAND = $(WASM_CC) --target=wasm32-wasi $(WASM_FLAGS)
+WASM_COMMAND = $(if $(WASM_CC),$(WASM_CC) --target=wasm32-wasi,$(call packages,--wasm)) $(WASM_FLAGS)
 ENGINE := build/wasm/engine.wasm
 ENGINE_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(ENGINE_SOURCES) $(DECODING_SOURCES) \
                     lib/counting/counting.c \
                     $(addprefix lib/support/,model.c random.c rank.c status.c text.c tree_model.c))
 
-build/wasm/%.o: %.c | $(call needs,wasm)
+build/wasm/%.o: %.c | $(if $(WASM_CC),,$(call needs,wasm))
 	@mkdir -p $(@D)
-	$Q$(WASM_COMMAND) $(BASE_FLAGS) -Os -msimd128 -fvisibility=hidden -MMD -MP -c $< -o $@
+	$Q$(WASM_COMMAND) $(BASE_FLAGS) -Os -msimd128 -fvisibility=hidden $(INTO_OBJECT)
 $(ENGINE): $(ENGINE_OBJECTS)
-	$Q$(WASM_COMMAND) -mexec-model=reactor -o $@ $^ \
-	    -Wl,--export-dynamic,--export=malloc,--export=free,--strip-all,-z,stack-size=262144
+	$Q$(WASM_COMMAND) -mexec-model=reactor -o $@.new $^ \
+	    -Wl,--export-dynamic,--export=malloc,--export=free,--strip-all,-z,stack-size=262144 && mv -f $@.new $@
 -include $(wildcard $(ENGINE_OBJECTS:.o=.d))
 
-site: $B/bin/site $(ENGINE) ## Write the course as static pages in build/site/
+site: $B/bin/site $(ENGINE) ## Write the course as static pages in build/site/ [ASSIGNMENT=name] [LESSON=01-03]
 	@rm -rf $(SITE)
-	@$B/bin/site $(ENGINE) $(SITE)
+	@$B/bin/site $(ENGINE) $(SITE) $(call option,--assignment,ASSIGNMENT) $(call option,--lesson,LESSON)
 
 # Playwright drives the system's Chromium, so it downloads no browser.
 SITE_PYTHON := build/venv-site/bin/python

@@ -4,7 +4,7 @@ NEXTOK := $B/bin/nextok
 CLI_OBJECTS := $(call objects,$(filter-out lib/cli/without_curl.c lib/live/http.c, \
                                 $(wildcard lib/cli/*.c lib/live/*.c)))
 CLI_HTTP := $B/obj/lib/cli/http.o
-HAVE_CURL = $(shell pkg-config --exists libcurl && echo yes)
+HAVE_CURL = $(call packages,--found libcurl)
 PROGRAMS += $(NEXTOK)
 
 .PHONY: nextok look-for-curl

@@ -9,8 +9,8 @@ LIBRARY := $B/lib/libnextok.a
 $(DECODING_OBJECTS): FLAGS = $(LIB_FLAGS)
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
-	@mkdir -p $(@D) && rm -f $@
-	$Q$(AR) qcs $@ $^
+	@mkdir -p $(@D) && rm -f $@.new
+	$Q$(AR) qcs $@.new $^ && mv -f $@.new $@
 
 PUBLIC_HEADERS := $(wildcard lib/include/nextok/*.h)
 EXPORTS := $B/lib/exports

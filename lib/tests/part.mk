@@ -35,7 +35,7 @@ $(PLAIN): $(PLAIN_SOURCES:solutions/%.c=$B/obj/plain/%.o) \
 # GCC cannot see that an exercise has n >= 1, and doubts that its arrays are ever filled.
 $B/obj/plain/%.o: solutions/%.c | $(call needs,student)
 	@mkdir -p $(@D)
-	$Q$(COMPILE) -Wno-uninitialized -Ilessons -Ilessons/$(*D) -MMD -MP -c $< -o $@
+	$Q$(COMPILE) -Wno-uninitialized -Ilessons -Ilessons/$(*D) $(INTO_OBJECT)
 
 .PHONY: test-lib test-neon test-wasm-sampler
 test-lib: $(addsuffix .run,$(LIB_TESTS)) ## Run the library's tests alone
@@ -55,7 +55,7 @@ $(FINGERPRINT).aarch64: $(FINGERPRINT_INPUTS) | $(FINGERPRINT) $(call needs,neon
 	$Qaarch64-linux-gnu-gcc -static $(CROSS_FLAGS)
 
 $(FINGERPRINT).wasm: $(FINGERPRINT_INPUTS) | $(FINGERPRINT) $(call needs,wasm node)
-	$Qclang --target=wasm32-wasi $(CROSS_FLAGS)
+	$Q$(WASM_COMMAND) $(CROSS_FLAGS)
 
 # $(call same_fingerprint,command,the instruction set that it must use)
 same_fingerprint = here=$$($(FINGERPRINT)) && there=$$($1) && printf '%s\n' "$$here" "$$there" && \

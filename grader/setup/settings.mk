@@ -1,0 +1,84 @@
+# What may be typed after `make`. check.mk refuses anything else, before anything is built.
+
+# Each target, and the settings that it takes.
+takes.grade             := LESSON FROM JSON STRICT
+takes.watch             := LESSON
+takes.hint              := LESSON
+takes.reset             := LESSON
+takes.debug             := LESSON
+takes.coverage          := LESSON FROM
+takes.submit            := LESSON ASSIGNMENT OUT
+takes.update            := FROM OUT
+takes.generate          := SEED TOKENS TEMPERATURE TOP_K TOP_P MIN_P REPETITION FREQUENCY PRESENCE \
+                           DATA SERVER MODEL PROMPT FROM
+takes.help              :=
+takes.clean             :=
+takes.programs          :=
+# In a handout, which has no tests of the project, this is make grade.
+takes.test               = $(if $(TESTS),$(checking),$(takes.grade))
+
+takes.lesson            := NAME
+takes.tables            := LESSON
+takes.check-lesson      := LESSON
+takes.mutants           := LESSON
+takes.handout           := OUT ASSIGNMENT LESSON DECODING NEW_SEED
+takes.gradescope        := OUT ASSIGNMENT LESSON NEW_SEED
+takes.class             := FROM OUT ASSIGNMENT LESSON SHEET COLUMN DUE CODEPAGE
+takes.class-one         := $(takes.class) STUDENT NAME
+takes.class-list        := FROM CODEPAGE
+takes.class-merge       := FROM OUT ASSIGNMENT LESSON SHEET COLUMN DUE
+takes.replay            := OUT STUDENT LESSON
+takes.site              := ASSIGNMENT LESSON
+
+takes.nextok            :=
+takes.install           :=
+takes.uninstall         :=
+
+checking                := CK_VERBOSITY CK_DEFAULT_TIMEOUT CK_TIMEOUT_MULTIPLIER
+takes.test-lib          := $(checking)
+takes.test-sanitize     := $(checking)
+takes.coverage-project  := $(checking)
+takes.test-site         :=
+takes.test-neon         :=
+takes.test-wasm-sampler :=
+takes.test-live         := OLLAMA LLAMA
+takes.test-gradescope   := SUITE KEYRING
+takes.recordings        := OLLAMA LLAMA
+takes.fuzz              := SECONDS
+takes.peers             := PYTHON
+takes.lint-format       :=
+takes.lint-strict       :=
+takes.lint-tidy         := ONLY LLAMA
+takes.lint              := $(takes.lint-tidy)
+takes.bench-verdict     :=
+takes.bench-class       := STUDENTS
+takes.bench-samplers    := LLAMA SET CHAIN
+takes.bench-beam        :=
+takes.bench-site        :=
+takes.bench              = $(foreach .bench,$(BENCHES),$(takes.$(.bench)))
+takes.dist              :=
+
+# Settings that do nothing without another, or beside another, for a target that takes both.
+requires.MODEL          := SERVER
+requires.PROMPT         := SERVER
+requires.COLUMN         := SHEET
+requires.CODEPAGE       := STUDENT
+excludes.DATA           := SERVER
+excludes.ASSIGNMENT     := LESSON
+excludes.NAME           := STUDENT
+
+# Settings that are on or off.
+settings.switches       := STRICT DECODING NEW_SEED VERBOSE
+settings.on             := 1 y Y yes Yes YES on On ON true True TRUE
+settings.off            := 0 n N no No NO off Off OFF false False FALSE
+
+# Every target takes these, even with an empty value: the build's own, then the toolchain's, make's,
+# and those that the programs which make runs read from their environment.
+settings.build          := VERBOSE VARIANT PREFIX DESTDIR CC CFLAGS CPPFLAGS LDFLAGS LDLIBS AR \
+                           PKG_CONFIG WASM_CC WASM_FLAGS
+settings.usual          := B VARIANT_FLAGS_% CXX CXXFLAGS CPP AS LD NM RANLIB STRIP ARFLAGS INSTALL \
+                           PKG_CONFIG_% CPATH C_INCLUDE_PATH LIBRARY_PATH LD_% DYLD_% CCACHE_% \
+                           SDKROOT DEVELOPER_DIR MACOSX_DEPLOYMENT_TARGET SOURCE_DATE_EPOCH \
+                           SHELL .SHELLFLAGS MAKE MAKEFLAGS GNUMAKEFLAGS __BASH_MAKE_COMPLETION__ \
+                           PATH HOME TMPDIR TERM NO_COLOR LANG LC_% TZ %SAN_OPTIONS HOMEBREW_% \
+                           HF_ENDPOINT %_proxy %_PROXY
