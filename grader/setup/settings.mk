@@ -38,6 +38,7 @@ checking                := CK_VERBOSITY CK_DEFAULT_TIMEOUT CK_TIMEOUT_MULTIPLIER
 takes.test-lib          := $(checking)
 takes.test-sanitize     := $(checking)
 takes.coverage-project  := $(checking)
+takes.test-data         := EDITS SEED
 takes.test-site         :=
 takes.test-neon         :=
 takes.test-wasm-sampler :=
