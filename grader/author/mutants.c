@@ -1,74 +1,95 @@
-/* make mutants: change each solution in one small way at a time, and see that the tests notice. */
+/* make mutants: change each solution in one small way at a time, and see that a student would be
+ * told, by a visible case. */
 #include "author/author.h"
 
+#include "author/edits.h"
 #include "base/files.h"
 #include "base/pool.h"
 #include "base/text.h"
+#include "verdict/judge.h"
 
 #include <stdio.h>
 
-/* A pattern for a piece of code, and what it becomes. Operators have a space on each side. */
-static const char *const mutations[][2] = {
-    {" \\+ ", " - "},
-    {" - ", " + "},
-    {" \\* ", " / "},
-    {" / ", " * "},
-    {" % ", " / "},
-    {" < ", " <= "},
-    {" < ", " > "},
-    {" <= ", " < "},
-    {" > ", " >= "},
-    {" > ", " < "},
-    {" >= ", " > "},
-    {" == ", " != "},
-    {" != ", " == "},
-    {" && ", " || "},
-    {" \\|\\| ", " && "},
-    {" \\+= ", " = "},
-    {" \\+= ", " -= "},
-    {" -= ", " += "},
-    {" \\*= ", " /= "},
-    {" /= ", " *= "},
-    {"\\+\\+", "--"},
-    {"!(?!=)", ""},
-    {"(?<=[ (])-(?=\\w)", ""},
-    {"\\btrue\\b", "false"},
-    {"\\bfalse\\b", "true"},
-    {"\\bfmax\\b", "fmin"},
-    {"\\bfmin\\b", "fmax"},
-    {"(?<![\\w.])0(\\.0)?(?![\\w.])", "1"},
-    {"(?<![\\w.])1(\\.0)?(?![\\w.])", "0"},
-    {"(?<![\\w.])[1-9]\\d*(\\.\\d+)?(?![\\w.])", "(\\0 + 1)"},
-    /* A whole statement that declares nothing. */
-    {"^ +\\K(?!return\\b)(break|continue|[*(]*\\w+(?! +\\**\\w)[^\\w\\n][^\\n;]*);(?= *$)", ";"},
+enum fate {
+    FATE_UNKNOWN, /* the grader failed */
+    FATE_INVALID, /* it does not compile */
+    FATE_FAILS,
+    FATE_FAILS_ON_DATA, /* only on visible cases that come from a data set */
+    FATE_FAILS_HIDDEN,  /* only on hidden cases */
+    FATE_PASSES
 };
 
 struct mutator {
     struct grader *grader;
     const struct lesson *lesson;
-    json_t *mutants; /* each with its "line", what that "becomes", and the whole "source" */
+    const struct suite *visible, *hidden;
+    const char *source;
+    const GArray *edits;
 };
 
-/* The source with all but the code inside functions turned to spaces. */
-static char *code_only(const char *source)
+/* The cases in the order that they are tried, and the fate of a mutant that first fails there. */
+static const enum fate rounds[] = {FATE_FAILS, FATE_FAILS_ON_DATA, FATE_FAILS_HIDDEN};
+
+/* Set *failed to the first case of a round that fails, if any does. */
+static bool run_round(const struct mutator *mutator, struct runner *runner, enum fate round,
+                      const struct test **failed, GError **error)
 {
-    char *code = g_strdup(source);
-    g_autoptr(GRegex) prose =
-        g_regex_new("(?s)/\\*.*?\\*/|\"(\\\\.|[^\"\\\\])*\"|'(\\\\.|[^'\\\\])*'|"
-                    "^[^ \\n][^\\n]*",
-                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(prose, source, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        int start, end;
-        g_match_info_fetch_pos(match, 0, &start, &end);
-        for (int i = start; i < end; i++)
-            code[i] = source[i] == '\n' ? '\n' : ' ';
+    bool hidden = round == FATE_FAILS_HIDDEN;
+    const GPtrArray *tests = hidden ? mutator->hidden->tests : mutator->visible->tests;
+    for (guint i = 0; !*failed && i < tests->len; i++) {
+        const struct test *test = tests->pdata[i];
+        if (!hidden && json_flag(test->about, "from_data") != (round == FATE_FAILS_ON_DATA))
+            continue;
+        g_auto(Outcome) outcome = {0};
+        bool thorough = !hidden && test_size(test) <= LARGE_CASE;
+        if (!runner_observe(runner, &test->call, thorough, &outcome, error))
+            return false;
+        *failed = test_passed(test, &outcome) ? NULL : test;
     }
-    return code;
+    return true;
 }
 
-static char *line_around(const char *text, int position)
+/* Unlike a verdict, this stops at the first case that fails. */
+static enum fate try_source(const struct mutator *mutator, const char *source,
+                            const struct test **failed, GError **error)
+{
+    const struct grader *grader = mutator->grader;
+    g_autoptr(GString) text = g_string_new(source);
+    g_autoptr(Program) program =
+        program_start(grader->sandbox, mutator->lesson, text, BUILD_CHECKED, error);
+    g_autoptr(Solver) solver = solver_new(grader->course, grader->sandbox);
+    struct helpers helpers = solver_helpers(solver);
+    g_autoptr(Runner) runner = program ? runner_new(program, false, &helpers, error) : NULL;
+    if (!runner || !program_finish(program, error))
+        return FATE_UNKNOWN;
+    if (!program->compiled)
+        return tool_had_room(program->folder, program->diagnostics, error) ? FATE_INVALID
+                                                                           : FATE_UNKNOWN;
+    for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
+        if (!run_round(mutator, runner, rounds[i], failed, error))
+            return FATE_UNKNOWN;
+        if (*failed)
+            return rounds[i];
+    }
+    return FATE_PASSES;
+}
+
+static json_t *mutant_job(size_t index, void *data)
+{
+    const struct mutator *mutator = data;
+    g_autofree char *source =
+        edit_apply(mutator->source, &g_array_index(mutator->edits, struct edit, index));
+    const struct test *failed = NULL;
+    g_autoptr(GError) error = NULL;
+    json_t *reply = json_pack("{si}", "fate", (int)try_source(mutator, source, &failed, &error));
+    json_set_text(reply, "cause",
+                  error    ? error->message
+                  : failed ? json_text(failed->about, "name")
+                           : NULL);
+    return reply;
+}
+
+static char *line_around(const char *text, size_t position)
 {
     while (position > 0 && text[position - 1] != '\n')
         position--;
@@ -76,91 +97,101 @@ static char *line_around(const char *text, int position)
     return text_replace(line, " */\\*.*", "");
 }
 
-static json_t *make_mutants(const char *source)
+/* A mutant as equivalent.json lists it. */
+static json_t *describe(const char *source, const struct edit *edit)
 {
-    json_t *mutants = json_array();
-    g_autofree char *code = code_only(source);
-    for (size_t i = 0; i < G_N_ELEMENTS(mutations); i++) {
-        g_autoptr(GRegex) regex =
-            g_regex_new(mutations[i][0], G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-        g_autoptr(GMatchInfo) match = NULL;
-        for (g_regex_match(regex, code, 0, &match); g_match_info_matches(match);
-             g_match_info_next(match, NULL)) {
-            int start, end;
-            g_match_info_fetch_pos(match, 0, &start, &end);
-            g_autofree char *piece = g_match_info_expand_references(match, mutations[i][1], NULL);
-            g_autofree char *mutant =
-                g_strdup_printf("%.*s%s%s", start, source, piece, source + end);
-            g_autofree char *line = line_around(source, start);
-            g_autofree char *becomes = line_around(mutant, start);
-            json_array_append_new(mutants, json_pack("{ss ss ss}", "line", line, "becomes", becomes,
-                                                     "source", mutant));
-        }
-    }
-    return mutants;
+    g_autofree char *mutant = edit_apply(source, edit);
+    g_autofree char *line = line_around(source, edit->start);
+    g_autofree char *becomes = line_around(mutant, edit->start);
+    return json_pack("{ss ss ss}", "line", line, "becomes", becomes, "reason", "");
 }
 
-static json_t *grade_mutant(size_t index, void *data)
-{
-    const struct mutator *mutator = data;
-    const char *source = json_text(json_array_get(mutator->mutants, index), "source");
-    g_autoptr(GBytes) file = g_bytes_new(source, strlen(source));
-    return grade_file(mutator->grader, mutator->lesson, file);
-}
-
-/* The entry of equivalent.json that excuses a mutant, or NULL. */
-static json_t *find_excuse(const json_t *excuses, const json_t *mutant)
+/* Mark as used the entry of equivalent.json that excuses a mutant; false if there is none. */
+static bool use_excuse(const json_t *excuses, const json_t *mutant, bool *used)
 {
     for (size_t i = 0; i < json_array_size(excuses); i++) {
-        json_t *excuse = json_array_get(excuses, i);
+        const json_t *excuse = json_array_get(excuses, i);
         if (json_text_is(excuse, "line", json_text(mutant, "line")) &&
-            json_text_is(excuse, "becomes", json_text(mutant, "becomes")) &&
-            *json_text(excuse, "reason"))
-            return excuse;
+            json_text_is(excuse, "becomes", json_text(mutant, "becomes")))
+            return used[i] = true;
     }
-    return NULL;
+    return false;
 }
 
-static void print_entry(const char *problem, const json_t *mutant)
+static void print_entry(const char *problem, const char *cause, const json_t *entry)
 {
-    json_auto_t *entry =
-        json_pack("{ss ss ss}", "line", json_text(mutant, "line"), "becomes",
-                  json_text(mutant, "becomes"), "reason", json_text(mutant, "reason"));
     g_autofree char *text = json_dumps(entry, 0);
-    printf("  %s: %s\n", problem, text);
+    printf(*cause ? "  %s (%s): %s\n" : "  %s%s: %s\n", problem, cause, text);
 }
 
 /* Returns how many mutants or excuses need attention. */
-static size_t report(const struct mutator *mutator, const json_t *results, const json_t *excuses)
+static size_t report(const struct mutator *mutator, const json_t *replies, const json_t *excuses)
 {
-    size_t failed = 0, equivalent = 0, invalid = 0, problems = 0;
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        const json_t *result = json_array_get(results, i);
-        const json_t *mutant = json_array_get(mutator->mutants, i);
-        bool passed = json_text_is(result, "status", "passed");
-        json_t *excuse = passed ? find_excuse(excuses, mutant) : NULL;
-        if (json_text_is(result, "status", "failed")) {
+    static const char *const complaints[] = {
+        [FATE_UNKNOWN] = "could not be graded",
+        [FATE_FAILS_ON_DATA] = "note: only a data set shows it",
+        [FATE_FAILS_HIDDEN] = "fails only a hidden case",
+        [FATE_PASSES] = "passes",
+    };
+    size_t failed = 0, equivalent = 0, narrowed = 0, invalid = 0, problems = 0;
+    g_autofree bool *used = g_new0(bool, json_array_size(excuses) + 1);
+    for (guint i = 0; i < mutator->edits->len; i++) {
+        const struct edit *edit = &g_array_index(mutator->edits, struct edit, i);
+        const json_t *reply = json_array_get(replies, i);
+        enum fate fate = (enum fate)json_integer_value(json_object_get(reply, "fate"));
+        json_auto_t *mutant = describe(mutator->source, edit);
+        if (fate == FATE_FAILS) {
             failed++;
-        } else if (json_text_is(result, "status", "compile_error")) {
+        } else if (fate == FATE_INVALID) {
             invalid++;
-        } else if (excuse) {
-            json_object_set_new(excuse, "used", json_true());
+        } else if (fate == FATE_PASSES && use_excuse(excuses, mutant, used)) {
             equivalent++;
+        } else if (fate == FATE_PASSES && edit->narrowing) {
+            narrowed++;
         } else {
-            print_entry(passed ? "passes" : "could not be graded", mutant);
-            problems++;
+            print_entry(complaints[fate], json_text(reply, "cause"), mutant);
+            failed += fate == FATE_FAILS_ON_DATA;
+            problems += fate != FATE_FAILS_ON_DATA;
         }
     }
     for (size_t i = 0; i < json_array_size(excuses); i++) {
-        if (!json_flag(json_array_get(excuses, i), "used")) {
-            print_entry("listed as equivalent, but no such mutant passes",
+        if (!used[i]) {
+            print_entry("listed as equivalent, but no such mutant passes", "",
                         json_array_get(excuses, i));
             problems++;
         }
     }
-    printf("%s %s: %zu mutants fail, %zu are equivalent, %zu do not compile\n",
-           problems ? "FAIL " : "ok   ", mutator->lesson->id, failed, equivalent, invalid);
+    printf("%s %s: %zu mutants fail a visible case, %zu are equivalent, %zu narrow a type and "
+           "pass, %zu do not compile\n",
+           problems ? "FAIL " : "ok   ", mutator->lesson->id, failed, equivalent, narrowed,
+           invalid);
     return problems;
+}
+
+static size_t longest(const struct suite *suite, const struct function *function, size_t arg)
+{
+    size_t most = 0;
+    for (guint i = 0; i < suite->tests->len; i++) {
+        const struct test *test = suite->tests->pdata[i];
+        most = MAX(most, test->call.function == function ? test->call.counts[arg] : 0);
+    }
+    return most;
+}
+
+/* No edit of a solution makes a buffer of fixed size, but students do. */
+static void note_lengths(const struct mutator *mutator)
+{
+    for (guint i = 0; i < mutator->lesson->functions->len; i++) {
+        const struct function *function = mutator->lesson->functions->pdata[i];
+        for (size_t arg = 0; arg < function->count; arg++) {
+            size_t hidden = longest(mutator->hidden, function, arg);
+            size_t visible = longest(mutator->visible, function, arg);
+            if (hidden > visible)
+                printf("  note: %s of %s has %zu elements in a hidden case, and at most %zu in a "
+                       "visible one\n",
+                       function->args[arg].name, function->name, hidden, visible);
+        }
+    }
 }
 
 json_t *mutants_read_equivalent(const struct lesson *lesson, GError **error)
@@ -187,21 +218,27 @@ json_t *mutants_read_equivalent(const struct lesson *lesson, GError **error)
 static bool mutate_lesson(struct grader *grader, const struct lesson *lesson, size_t *problems,
                           GError **error)
 {
-    json_auto_t *file = mutants_read_equivalent(lesson, error);
-    g_autofree char *solution = file ? file_read(lesson->solution, error) : NULL;
-    if (!solution || !grader_visible(grader, lesson, error) ||
-        !grader_hidden(grader, lesson, error))
+    json_auto_t *excuses = mutants_read_equivalent(lesson, error);
+    g_autofree char *path = lesson_path(lesson, "lessons", lesson->header);
+    g_autofree char *header = excuses ? file_read(path, error) : NULL;
+    g_autofree char *solution = header ? file_read(lesson->solution, error) : NULL;
+    const struct suite *visible = solution ? grader_visible(grader, lesson, error) : NULL;
+    const struct suite *hidden = visible ? grader_hidden(grader, lesson, error) : NULL;
+    if (!hidden)
         return false;
     g_autofree char *source = source_plain(solution);
-    g_autoptr(GBytes) unchanged = g_bytes_new(source, strlen(source));
-    json_auto_t *control = grade_file(grader, lesson, unchanged);
-    if (!json_text_is(control, "status", "passed"))
-        return fail_with(error, "%s must pass before it is mutated", lesson->solution);
+    g_autoptr(GArray) edits = edits_find(source, header);
+    struct mutator mutator = {grader, lesson, visible, hidden, source, edits};
+    const struct test *failed = NULL;
+    enum fate control = try_source(&mutator, source, &failed, error);
+    if (control != FATE_PASSES)
+        return control != FATE_UNKNOWN &&
+               fail_with(error, "%s must pass before it is mutated", lesson->solution);
 
-    json_auto_t *mutants = make_mutants(source);
-    struct mutator mutator = {grader, lesson, mutants};
-    json_auto_t *results = pool_collect(json_array_size(mutants), grade_mutant, &mutator);
-    *problems += report(&mutator, results, file);
+    json_auto_t *replies = pool_collect(edits->len, mutant_job, &mutator);
+    note_lengths(&mutator);
+    *problems += report(&mutator, replies, excuses);
+    fflush(stdout);
     return true;
 }
 
@@ -216,9 +253,9 @@ int command_mutants(struct grader *grader, const struct settings *settings)
         if (!mutate_lesson(grader, lessons->pdata[i], &problems, &error))
             return fault(error);
     if (problems)
-        puts(
-            "For a mutant that passes, add a case. If it cannot differ from the solution, list it\n"
-            "with the reason in the lesson's equivalent.json: {\"format\": 1, \"equivalent\": "
-            "[...]}");
+        puts("For each of these, add a visible case. If one cannot differ from the solution, list "
+             "it\n"
+             "with the reason in the lesson's equivalent.json: {\"format\": 1, \"equivalent\": "
+             "[...]}");
     return problems ? EXIT_WRONG_WORK : EXIT_FINE;
 }
