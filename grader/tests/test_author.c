@@ -4,6 +4,10 @@
 #define AUTHOR "\"$BIN/author\""
 #define TABLES AUTHOR " tables --lesson=04"
 #define SOLUTION "solutions/04-top-k/top_k.c"
+#define LESSON "lessons/04-top-k/lesson.json"
+#define CASES "lessons/04-top-k/cases.json"
+#define HIDDEN "solutions/04-top-k/hidden.json"
+#define MISTAKES "solutions/04-top-k/mistakes.json"
 #define STUB "lessons/04-top-k/top_k.c"
 #define COPY "exercises/04-top-k/top_k.c"
 
@@ -83,20 +87,51 @@ static const struct {
     const char *file, *from, *to, *told;
 } slips[] = {
     {"data/five-words.json", "{", "{,", "data/five-words.json:1"},
-    {"lessons/04-top-k/cases.json", "\"format\": 1", "\"format\": 2", "later version"},
-    {"lessons/04-top-k/cases.json", "\"k\":", "\"kk\":", "no input called kk"},
-    {"lessons/04-top-k/cases.json", "\"five-words\"", "\"six-words\"", "six-words.json"},
-    {"lessons/04-top-k/cases.json", "\"topic\"", "\"subject\"", "unknown key \"subject\""},
-    {"lessons/04-top-k/cases.json", "\"probs\": [", "\"n\": 99, \"probs\": [", "should have 99"},
-    {"lessons/04-top-k/lesson.json", "size_t k", "long k", "cannot read the argument"},
-    {"lessons/04-top-k/lesson.json", "size_t k, bool keep[n]", "size_t k, double keep[n]",
-     "do not fit together"},
+    {CASES, "\"format\": 1", "\"format\": 2", "later version"},
+    {CASES, "\"k\":", "\"kk\":", "no input called kk"},
+    {CASES, "\"five-words\"", "\"six-words\"", "six-words.json"},
+    {CASES, "\"topic\"", "\"subject\"", "unknown key \"subject\""},
+    {CASES, "\"probs\": [", "\"n\": 99, \"probs\": [", "should have 99"},
+    {LESSON, "size_t k", "long k", "cannot read the argument"},
+    {LESSON, "size_t k, bool keep[n]", "size_t k, double keep[n]", "do not fit together"},
     {"lessons/04-top-k/README.md", "<!--=", "<!--=no.", "there is no figure called no."},
     {"lessons/04-top-k/README.md", "<!--/-->", "", "lacks its closing"},
-    {"solutions/04-top-k/mistakes.json", "\"edits\": [", "\"edits\": [[\"absent\", \"\"], ",
-     "has no \"absent\""},
+    {MISTAKES, "\"edits\": [", "\"edits\": [[\"absent\", \"\"], ", "has no \"absent\""},
     {SOLUTION, "#include", "/*>>*/\n#include", "has no partner"},
     {SOLUTION, "#include", "not C\n#include", "does not compile"},
+    {HIDDEN, "\"masked\": 0.2", "\"masked\": \"0.3\"",
+     "top_k_mask, case 9 (ties and tokens of probability 0): probs: \"masked\" must be a number "
+     "from 0 to 1, not \"0.3\""},
+    {HIDDEN, "\"masked\": 0.2", "\"masked\": 30", "from 0 to 1, not 30"},
+    {HIDDEN, "\"shuffle\": true", "\"shuffle\": \"true\"", "\"shuffle\" must be true or false"},
+    {HIDDEN, "\"repeat\": 8", "\"repeat\": 0", "\"repeat\" must be a whole number from 1"},
+    {HIDDEN, "\"fill\": 0.125", "\"fill\": 0.125, \"step\": 2", "unknown key \"step\""},
+    {HIDDEN, "\"fill\": 0.125", "\"fill\": 0.125, \"stream\": 2",
+     "cannot be both \"fill\" and \"stream\""},
+    {HIDDEN, "[20, 300]", "[20, 30, 300]", "\"between\" must be a list of length 2"},
+    {HIDDEN, "[20, 300]", "[2, \"k\"]", "needs an argument that comes later"},
+    {HIDDEN, "\"k\": 5", "\"k\": {\"one_of\": [5, 5, 5, 5, 2.5]}", "size_t cannot hold 2.5"},
+    {HIDDEN, "\"k\": 5", "\"k\": true", "not true or false"},
+    {HIDDEN, "\"call\": \"softmax\",", "\"call\": \"softmax\", \"output\": \"odds\",",
+     "softmax has no output called odds"},
+    {CASES, "\"k\": 2", "\"k\": -2", "size_t cannot hold -2"},
+    {CASES, "[0.4, 0.6]", "[0.4, \"unset\"]", "only for an \"inout\" array"},
+    {CASES, "\"name\": \"k is n\"", "\"name\": 7", "\"name\" must be some text"},
+    {CASES, "[\"sofa\", \"mat\"]", "[\"sofa\", 1]", "must be a list of texts"},
+    {CASES, "[\"sofa\", \"mat\"]", "[\"sofa\", \"mat\", \"rug\"]", "has 3 names, and probs has 2"},
+    {CASES, "{\"tokens\":", "{\"words\":", "neither lesson.json nor tree.c uses"},
+    {CASES, "eight-words with k = 3", "renamed", "tree.c: cases.json has no case called"},
+    {LESSON, "\"inout\": true", "\"inout\": \"yes\"",
+     "renormalize: probs: \"inout\" must be true or false"},
+    {LESSON, "\"either_if_zero\": \"probs\"", "\"either_if_zero\": \"keep\"", "must name an input"},
+    {LESSON, "\"either_if_zero\": \"probs\"", "\"filled\": \"probs\"", "that is one integer"},
+    {LESSON, "\"index\": \"tokens\"", "\"inout\": true", "is not const"},
+    {LESSON, "\"index\": \"tokens\", \"either", "\"index\": \"tokns\", \"either",
+     "no case has names called \"tokns\""},
+    {LESSON, "\"hints\": [", "\"hints\": [\"A fourth.\", ", "of length 3"},
+    {LESSON, "\"format\": 1", "\"format\": 1, \"generate\": true", "unknown key \"generate\""},
+    {MISTAKES, "\"format\": 1", "\"format\": 1, \"mistake\": []", "unknown key \"mistake\""},
+    {MISTAKES, "\"edits\": [", "\"edits\": [[\"rank < k\", \"k\", \"n\"], ", "a pair of strings"},
 };
 
 START_TEST(a_slip_is_named_and_nothing_is_written)
@@ -105,6 +140,15 @@ START_TEST(a_slip_is_named_and_nothing_is_written)
     assert_run(2, TABLES);
     assert_has(output, slips[_i].told);
     assert_run(0, "diff -r data/tables \"$TOP/data/tables\"");
+}
+END_TEST
+
+START_TEST(a_slip_in_the_equivalent_mutants_is_named)
+{
+    write_text("solutions/04-top-k/equivalent.json",
+               "{\"format\": 1, \"equivalent\": [{\"line\": \"a\", \"becomes\": \"b\"}]}");
+    assert_run(2, TABLES);
+    assert_has(output, "equivalent.json: entry 1: it needs \"reason\"");
 }
 END_TEST
 
@@ -134,6 +178,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_students_work_survives_a_new_stub);
     tcase_add_loop_test(tests, a_slip_is_named_and_nothing_is_written, 0, G_N_ELEMENTS(slips));
     tcase_add_test(tests, a_file_that_cannot_be_written_stops_them_all);
+    tcase_add_test(tests, a_slip_in_the_equivalent_mutants_is_named);
     tcase_add_test(tests, a_wrong_right_answer_fails_the_check);
     tcase_add_test(tests, a_mutant_that_passes_needs_a_reason);
     return suite;
