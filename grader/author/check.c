@@ -60,7 +60,7 @@ static void complain(const struct checker *checker, const char *what, const char
     json_array_append_new(checker->problems,
                           json_sprintf("%s %s, but is %s with %g points%s%s%s\n%s", what, should,
                                        json_text(result, "status"), json_number(result, "score"),
-                                       checker->grader->visible_only ? " in a handout" : "",
+                                       checker->grader->as_handout ? " in a handout" : "",
                                        *json_text(function, "mistake") ? ", as " : "",
                                        json_text(function, "mistake"), message));
 }
@@ -105,7 +105,7 @@ static json_t *check_lesson(size_t index, void *data)
         check_file(&checker, right->pdata[i], "passed");
 
     /* From here on, as a student has it: with the table alone. */
-    grader->visible_only = true;
+    grader->as_handout = true;
     const struct suite *visible = grader_visible(grader, lesson, NULL);
     for (guint i = 0; visible && visible->helpers->len > 0 && i < right->len; i++)
         check_file(&checker, right->pdata[i], "passed");

@@ -63,8 +63,8 @@ static enum fate try_source(const struct mutator *mutator, const char *source,
     if (!runner || !program_finish(program, error))
         return FATE_UNKNOWN;
     if (!program->compiled)
-        return tool_had_room(program->folder, program->diagnostics, error) ? FATE_INVALID
-                                                                           : FATE_UNKNOWN;
+        return tool_was_unhindered(program->folder, program->diagnostics, error) ? FATE_INVALID
+                                                                                 : FATE_UNKNOWN;
     for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
         if (!run_round(mutator, runner, rounds[i], failed, error))
             return FATE_UNKNOWN;
