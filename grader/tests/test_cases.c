@@ -132,7 +132,8 @@ START_TEST(a_picture_of_nothing_is_refused)
     write_text("tree.c", broken_pictures[_i][0]);
     assert_run(0,
                "rm -rf home && mkdir -p home/bin && cp -R \"$BIN/../plugins\" home && "
-               "cp \"$BIN/author\" \"$BIN/worker\" home/bin && cc -shared -fPIC -Igrader/include "
+               "cp \"$BIN/author\" \"$BIN/worker\" \"$BIN\"/*.txt home/bin && cc -shared -fPIC "
+               "-Igrader/include "
                "-Ilib/include -include drawing.h tree.c -o home/plugins/lessons/04-top-k/tree.so "
                "$([ \"$(uname)\" != Darwin ] || echo -Wl,-undefined,dynamic_lookup)");
     assert_run(2, "home/bin/author %s --lesson=04", _i % 2 ? "check" : "tables");
