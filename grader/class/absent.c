@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/pool.h"
+#include "course/term.h"
 
 struct absentees {
     const struct run *run;
@@ -63,7 +64,8 @@ bool run_keep_absent(struct run *run, GError **error)
     size_t count = json_array_size(keys);
     if (count == 0)
         return true;
-    if (!sandbox_require_confinement(run->grader->sandbox, error))
+    if (!seed_check(run->grader->course, true, error) ||
+        !sandbox_require_confinement(run->grader->sandbox, error))
         return false;
     struct absentees absent = {run, keys};
     json_auto_t *rows = pool_collect(count, regrade_job, &absent);

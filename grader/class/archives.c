@@ -2,6 +2,8 @@
  * is then mapped, so a large download takes little memory and a killed run leaves nothing. */
 #include "class/entries.h"
 
+#include "course/locate.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
@@ -63,14 +65,14 @@ static void take(struct unpacker *unpacker, struct archive_entry *header, struct
                  bool outermost)
 {
     g_autofree char *stem = archive_stem(entry->path);
-    g_autofree char *lower = g_ascii_strdown(entry->path, -1);
     if (archive_entry_filetype(header) == AE_IFDIR)
         entry->kind = ENTRY_FOLDER;
     else if (archive_entry_filetype(header) != AE_IFREG || archive_entry_hardlink(header))
         refuse(entry, "a link, which is never followed");
     else if (archive_entry_is_encrypted(header))
         refuse(entry, "locked with a password");
-    else if (g_str_has_suffix(lower, ".c"))
+    else if (!stem &&
+             locate_reads(unpacker->grader->course, outermost ? entry_name(entry) : entry->path))
         keep(unpacker, entry, grader_source_limit(unpacker->grader));
     else if (outermost && strcmp(entry_name(entry), GRADESCOPE_NAMES) == 0)
         keep(unpacker, entry, NAMES_LIMIT);
@@ -95,6 +97,7 @@ static bool read_all(struct unpacker *unpacker, const struct entry *archive, GPt
         const char *stored = archive_entry_pathname(header);
         struct entry *entry = entries_add_stored(entries, archive->path, stored ? stored : "?");
         entry->upload = archive->upload;
+        entry->modified = *archive->path ? archive->modified : archive_entry_mtime(header);
         if (entry->kind == ENTRY_FILE && !stored)
             refuse(entry, "its name cannot be read");
         if (entry->kind == ENTRY_FILE)

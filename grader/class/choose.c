@@ -1,174 +1,206 @@
-/* Which of a student's files is the exercise. docs/class.md states the rule. */
-#include "class/class.h"
+/* What a submission offers for each lesson. course/locate.c chooses among the files that could be
+ * read, and this adds the doubts about those that could not. */
+#include "class/history.h"
 
 #include "base/text.h"
 #include "course/locate.h"
+#include "course/outline.h"
 
-/* Whether an entry would be the exercise if it had no rival. */
-static bool is_candidate(const struct lesson *lesson, const struct entry *entry)
+static void offer_clear(void *data)
 {
-    if (entry->kind != ENTRY_FILE || g_ascii_strcasecmp(entry_name(entry), lesson->file) != 0)
-        return false;
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, entry->path);
-    return locate_among(lesson, alone, NULL) != NULL;
+    struct offer *offer = data;
+    g_bytes_unref(offer->file);
+    g_free(offer->path);
+    g_free(offer->absence);
+    g_free(offer->note);
+    g_free(offer->doubt);
+    g_free(offer->digest);
 }
 
-static GString *text_of(const struct entry *entry, size_t most)
+GArray *offers_new(guint count)
 {
-    g_autoptr(GBytes) bytes = entry_read(entry, most, NULL);
-    return bytes ? text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+    GArray *offers = g_array_new(FALSE, TRUE, sizeof(struct offer));
+    g_array_set_clear_func(offers, offer_clear);
+    return g_array_set_size(offers, count);
 }
 
-static bool holds(const struct entry *entry, const GString *text, size_t most)
+static const char *stub_of(const struct run *run, const struct lesson *lesson)
 {
-    g_autoptr(GString) own = text_of(entry, most);
-    return own && text && g_string_equal(own, text);
+    return json_text(grader_visible(run->grader, lesson, NULL)->about, "stub");
 }
 
-/* Drop the first folder of each path, if they all have the same. */
-static bool step_down(GPtrArray *paths)
+bool file_is_untouched(const struct run *run, const struct lesson *lesson, GBytes *file)
 {
-    const char *first = paths->pdata[0];
-    size_t length = strcspn(first, "/") + 1;
-    for (guint i = 0; i < paths->len; i++)
-        if (!first[length - 1] || strncmp(paths->pdata[i], first, length) != 0)
-            return false;
-    for (guint i = 0; i < paths->len; i++)
-        paths->pdata[i] = (char *)paths->pdata[i] + length;
-    return true;
+    g_autoptr(GPtrArray) files = work_files_new();
+    const struct work_file *read = work_files_add(files, lesson->file, g_bytes_ref(file));
+    g_autofree char *stub = outline_code(stub_of(run, lesson));
+    return read->is_text && outline_is_untouched(read->code, stub, lesson);
 }
 
-/* The rule of `make grade`, applied inside whatever folders wrap the work. NULL for a tie. */
-static struct entry *best_placed(const struct lesson *lesson, const GPtrArray *candidates)
-{
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    for (guint i = 0; i < candidates->len; i++)
-        g_ptr_array_add(paths, ((struct entry *)candidates->pdata[i])->path);
-    do {
-        guint at = 0;
-        if (g_ptr_array_find(paths, locate_among(lesson, paths, NULL), &at))
-            return candidates->pdata[at];
-    } while (step_down(paths));
-    return NULL;
-}
+struct submission {
+    const struct run *run;
+    const struct student *student;
+    GPtrArray *files;     /* of struct work_file */
+    GHashTable *entry_of; /* each of those */
+    GHashTable *graded;   /* for an entry, its lesson's id */
+};
 
-/* Choose among the candidates of one upload. */
-static struct entry *settle(const struct lesson *lesson, const GPtrArray *candidates, size_t most,
-                            GError **why)
+static void read_files(struct submission *submission)
 {
-    struct entry *placed = best_placed(lesson, candidates);
-    struct entry *chosen = placed ? placed : candidates->pdata[0];
-    g_autoptr(GString) text = candidates->len > 1 ? text_of(chosen, most) : NULL;
-    const struct entry *rival = NULL;
-    for (guint i = 0; i < candidates->len; i++) {
-        struct entry *other = candidates->pdata[i];
-        if (other == chosen)
-            continue;
-        /* An archive can hold one path twice. */
-        bool tied = !placed || strcmp(other->path, chosen->path) == 0;
-        bool same = holds(other, text, most);
-        other->reason =
-            same ? "a copy of the file that was graded" : "another is in the usual place";
-        rival = !rival && tied && !same ? other : rival;
-    }
-    if (!rival)
-        return chosen;
-    for (guint i = 0; i < candidates->len; i++)
-        ((struct entry *)candidates->pdata[i])->reason =
-            "one of several that could be the exercise";
-    (void)fail_with(why, "Both %s and %s could be %s, and they differ.", chosen->path, rival->path,
-                    lesson->id);
-    return NULL;
-}
-
-G_GNUC_PRINTF(2, 3)
-static void doubt(json_t *doubts, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    g_autofree char *safe = text_safe(text);
-    for (size_t i = 0; i < json_array_size(doubts); i++)
-        if (strcmp(json_string_value(json_array_get(doubts, i)), safe) == 0)
-            return;
-    json_array_append_new(doubts, json_string(safe));
-}
-
-/* How many blanks a file has left; all there could be, if it cannot be read. */
-static guint blanks_in(const struct entry *entry, size_t most)
-{
-    g_autoptr(GString) text = text_of(entry, most);
-    return text ? g_string_replace(text, "____", "", 0) : G_MAXUINT;
-}
-
-/* Look for work that the choice, which may be NULL, has passed over through no rule. */
-static void look_for_lost_work(const struct lesson *lesson, const char *stub,
-                               const GPtrArray *entries, const struct entry *chosen, size_t most,
-                               json_t *doubts)
-{
-    g_autoptr(GString) blank = g_string_new(stub);
-    bool no_work = !chosen || holds(chosen, blank, most);
-    for (guint i = 0; i < entries->len; i++) {
-        const struct entry *entry = entries->pdata[i];
-        bool same_name = g_ascii_strcasecmp(entry_name(entry), lesson->file) == 0;
-        bool later = chosen && entry->upload > chosen->upload;
-        if (entry->kind == ENTRY_REFUSED && (!chosen || later || (no_work && same_name))) {
-            doubt(doubts, "%s was not read: %s.", entry->path, entry->reason);
-            return;
-        }
-        if (!same_name || entry == chosen || entry->kind != ENTRY_FILE ||
-            strstr(entry->path, lesson->solution) || holds(entry, blank, most))
-            continue;
-        /* The stub in lessons/ is the wrong copy to edit. The right one may be an older stub. */
-        if (strstr(entry->path, lesson->stub)
-                ? no_work || blanks_in(entry, most) < blanks_in(chosen, most)
-                : no_work && is_candidate(lesson, entry)) {
-            doubt(doubts, "%s has work in it, but is not the file that counts for %s.", entry->path,
-                  lesson->id);
-            return;
-        }
-    }
-}
-
-/* Say that there is no file. One with nearly the right name is a doubt. */
-static void explain_absence(const struct lesson *lesson, const GPtrArray *entries, json_t *doubts,
-                            GError **why)
-{
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    g_autoptr(GError) plain = NULL;
-    locate_among(lesson, paths, &plain);
-    for (guint i = 0; i < entries->len; i++)
-        if (((struct entry *)entries->pdata[i])->kind == ENTRY_FILE)
-            g_ptr_array_add(paths, ((struct entry *)entries->pdata[i])->path);
-    locate_among(lesson, paths, why);
-    if (strcmp((*why)->message, plain->message) != 0)
-        doubt(doubts, "%s", (*why)->message);
-}
-
-struct entry *choose_exercise(const struct lesson *lesson, const char *stub,
-                              const GPtrArray *entries, size_t most, json_t *doubts, GError **why)
-{
-    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
-    guint64 latest = 0;
-    for (guint i = 0; i < entries->len; i++)
-        if (is_candidate(lesson, entries->pdata[i]))
-            latest = MAX(latest, ((struct entry *)entries->pdata[i])->upload);
+    const struct grader *grader = submission->run->grader;
+    const GPtrArray *entries = submission->student->entries;
     for (guint i = 0; i < entries->len; i++) {
         struct entry *entry = entries->pdata[i];
-        if (is_candidate(lesson, entry) && entry->upload == latest)
-            g_ptr_array_add(candidates, entry);
-        else if (is_candidate(lesson, entry))
-            entry->reason = "a later upload has this exercise";
+        if (entry->kind != ENTRY_FILE)
+            continue;
+        GBytes *bytes = locate_reads(grader->course, entry->path)
+                            ? entry_read(entry, grader_source_limit(grader), NULL)
+                            : NULL;
+        struct work_file *file = work_files_add(submission->files, entry->path, bytes);
+        file->upload = entry->upload;
+        g_hash_table_insert(submission->entry_of, file, entry);
     }
+}
 
-    struct entry *chosen = candidates->len ? settle(lesson, candidates, most, why) : NULL;
-    if (candidates->len == 0)
-        explain_absence(lesson, entries, doubts, why);
-    if (candidates->len > 0 && !chosen)
-        doubt(doubts, "%s", (*why)->message);
+/* Something that was not read, and that may hold later or better work than the chosen file. */
+static const struct entry *find_unread(const struct submission *submission,
+                                       const struct lesson *lesson, const struct work_file *chosen)
+{
+    const GPtrArray *entries = submission->student->entries;
+    for (guint i = 0; i < entries->len; i++) {
+        const struct entry *entry = entries->pdata[i];
+        if (entry->kind != ENTRY_REFUSED)
+            continue;
+        g_autofree char *archive = archive_stem(entry->path);
+        bool may_be_work = archive || locate_reads(submission->run->grader->course, entry->path);
+        if (!chosen || entry->upload > chosen->upload ||
+            (may_be_work && chosen->bytes &&
+             file_is_untouched(submission->run, lesson, chosen->bytes)))
+            return entry;
+    }
+    return NULL;
+}
+
+/* With one file, its SHA-256. */
+static char *digest_of(const struct location *found, const struct entry *unread)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (guint i = 0; i <= found->rivals->len; i++) {
+        const struct work_file *file = i ? found->rivals->pdata[i - 1] : found->file;
+        if (file && file->bytes && g_bytes_get_size(file->bytes) > 0)
+            g_checksum_update(sum, g_bytes_get_data(file->bytes, NULL),
+                              (gssize)g_bytes_get_size(file->bytes));
+    }
+    if (unread)
+        g_checksum_update(sum, (const guchar *)unread->path, -1);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static void make_offer(struct submission *submission, const struct lesson *lesson,
+                       struct offer *offer)
+{
+    const struct run *run = submission->run;
+    const json_t *who = submission->student->who;
+    g_autoptr(Location) found =
+        locate_exercise(run->grader->course, lesson, stub_of(run, lesson), submission->files);
+    const struct entry *unread = find_unread(submission, lesson, found->file);
+    offer->absence = g_strdup(found->absence);
+    offer->late = json_flag(who, "late");
+    if (found->rivals->len > 0 && !found->rivals_are_copies)
+        offer->doubt = g_strdup(found->note);
+    else if (unread)
+        offer->doubt = g_strdup_printf("%s was not read: %s.", unread->path, unread->reason);
     else
-        look_for_lost_work(lesson, stub, entries, chosen, most, doubts);
-    return chosen;
+        offer->note = g_strdup(found->note);
+    offer->certainty = found->rivals_are_copies ? SURE_IF_PASSED
+                       : found->renamed         ? SURE_IF_COMPILED
+                                                : SURE;
+
+    /* Of rivals the earliest dates the offer, so that removing one does not make it look older. */
+    const struct work_file *first = found->file;
+    for (guint i = 0; i < found->rivals->len; i++) {
+        const struct work_file *rival = found->rivals->pdata[i];
+        first = !first || rival->upload < first->upload ? rival : first;
+    }
+    const struct entry *dated = first ? g_hash_table_lookup(submission->entry_of, first) : unread;
+    if (!dated)
+        return;
+    offer->digest = digest_of(found, unread);
+    offer->upload = MAX(dated->upload, submission_order(who));
+    offer->modified = json_text_is(who, "source", "moodle") ? dated->modified : 0;
+    if (!found->file)
+        return;
+    struct entry *entry = g_hash_table_lookup(submission->entry_of, found->file);
+    g_autoptr(GError) error = NULL;
+    offer->file = found->file->bytes ? g_bytes_ref(found->file->bytes)
+                                     : entry_read(entry, grader_source_limit(run->grader), &error);
+    offer->failed = error != NULL;
+    offer->absence = error ? g_strdup(error->message) : NULL;
+    offer->path = g_strdup(entry->path);
+    g_hash_table_insert(submission->graded, entry, lesson->id);
+}
+
+/* Where no file has any work in it, the work may be in a document, a typed text or behind a link.
+ */
+static void doubt_documents(const struct submission *submission, GArray *offers)
+{
+    const struct run *run = submission->run;
+    const struct work_file *document = NULL;
+    for (guint i = 0; i < submission->files->len && !document; i++) {
+        const struct work_file *file = submission->files->pdata[i];
+        bool typed = g_str_has_suffix(file->path, "text.html") || !strcmp(file->path, "link.html");
+        if (typed || ((file->form == FORM_DOCUMENT || file->form == FORM_PICTURE) &&
+                      !locate_is_material(file->path) && !strstr(file->path, "docs/")))
+            document = file;
+    }
+    for (guint i = 0; document && i < offers->len; i++) {
+        GBytes *file = g_array_index(offers, struct offer, i).file;
+        if (file && !file_is_untouched(run, run->lessons->pdata[i], file))
+            return;
+    }
+    for (guint i = 0; document && i < offers->len; i++) {
+        struct offer *offer = &g_array_index(offers, struct offer, i);
+        if (!offer->doubt)
+            offer->doubt =
+                g_strdup_printf("The work may be in %s, which cannot be graded.", document->path);
+    }
+}
+
+static void list_files(const struct submission *submission, json_t *listing)
+{
+    for (guint i = 0; i < submission->files->len; i++) {
+        const struct work_file *file = submission->files->pdata[i];
+        ((struct entry *)g_hash_table_lookup(submission->entry_of, file))->reason = file->reason;
+    }
+    const GPtrArray *entries = submission->student->entries;
+    for (guint i = 0; i < entries->len; i++) {
+        const struct entry *entry = entries->pdata[i];
+        if (entry->kind == ENTRY_FOLDER)
+            continue;
+        const char *usual = is_exercise_name(submission->run->grader->course, entry_name(entry))
+                                ? "course material, or a lesson outside this assignment"
+                                : "not an exercise file";
+        const char *lesson = g_hash_table_lookup(submission->graded, entry);
+        json_t *file = json_object();
+        json_set_text(file, "path", entry->path);
+        json_set_text(file, "graded_as", lesson);
+        json_set_text(file, "reason", lesson ? NULL : entry->reason ? entry->reason : usual);
+        json_array_append_new(listing, file);
+    }
+}
+
+GArray *offers_find(const struct run *run, const struct student *student, json_t *listing)
+{
+    entries_open_archives(run->grader, student->entries);
+    g_autoptr(GPtrArray) files = work_files_new();
+    g_autoptr(GHashTable) entry_of = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) graded = g_hash_table_new(NULL, NULL);
+    struct submission submission = {run, student, files, entry_of, graded};
+    read_files(&submission);
+    GArray *offers = offers_new(run->lessons->len);
+    for (guint i = 0; i < offers->len; i++)
+        make_offer(&submission, run->lessons->pdata[i], &g_array_index(offers, struct offer, i));
+    doubt_documents(&submission, offers);
+    list_files(&submission, listing);
+    return offers;
 }

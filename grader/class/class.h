@@ -59,15 +59,11 @@ json_t *find_moves(const struct run *run, const json_t *record);
 /* summary.c: write all that is about the class as a whole, and report. Gives the exit code. */
 int run_finish(struct run *run);
 
-/* report.c: print the outcome of a run that entered `filled` scores in its sheet. */
-void run_report(const struct run *run, const json_t *moved, size_t filled);
+/* report.c: print the outcome of a run. */
+struct filling;
+void run_report(const struct run *run, const json_t *moved, const struct filling *filling);
 
-/* choose.c: the file to grade for a lesson, or NULL with the reason. Rivals are given reasons too.
- * Adds to doubts, an array of text, anything that a person should settle. */
-struct entry *choose_exercise(const struct lesson *lesson, const char *stub,
-                              const GPtrArray *entries, size_t most, json_t *doubts, GError **why);
-
-/* student.c. Grade a student, write their files in OUT, and return their row. */
+/* assess.c. Grade a student, write their files in OUT, and return their row. */
 json_t *student_grade(const struct run *run, const struct student *student);
 
 /* Likewise, from the files that were kept in OUT along with an earlier result. */
@@ -76,8 +72,9 @@ json_t *student_regrade(const struct run *run, const json_t *earlier);
 /* The same for a student who could not be graded: every lesson is an error. */
 json_t *student_fail(const struct run *run, const json_t *who, const char *message);
 
-/* Write a result, its feedback page and the files that were graded (NULL for a lesson without
- * one), and return its row: the little that the class's tables need. */
+/* student.c. Write a result, its feedback page and the files that were graded (NULL for a lesson
+ * without one), and return its row: the little that the class's tables need. A file that is
+ * replaced is first copied to OUT/replaced/. */
 json_t *student_save(const struct run *run, json_t *result, GBytes *const *files);
 
 /* The key of the student in a row or a result. */
@@ -98,7 +95,7 @@ struct totals {
 struct totals class_totals(const struct run *run);
 
 /* The known mistakes that were met, the commonest first. Each has its "lesson", "id", "function",
- * "explanation" and "students" (their keys). */
+ * "explanation", "students" (their keys) and "names". */
 json_t *common_mistakes(const struct run *run);
 
 /* Likewise for failures that match no known mistake, where "id" is the first group that failed. */

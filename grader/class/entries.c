@@ -44,6 +44,7 @@ struct entry *entries_add_as(GPtrArray *entries, const struct entry *entry, char
     copy->bytes = entry->bytes ? g_bytes_ref(entry->bytes) : NULL;
     copy->reason = entry->reason;
     copy->upload = entry->upload;
+    copy->modified = entry->modified;
     return copy;
 }
 
@@ -57,6 +58,10 @@ GBytes *entry_read(const struct entry *entry, size_t most, GError **error)
 {
     if (entry->disk)
         return file_read_bytes(entry->disk, most, error);
+    if (!entry->bytes) {
+        (void)fail_with(error, "%s was not unpacked", entry->path);
+        return NULL;
+    }
     return g_bytes_new_from_bytes(entry->bytes, 0, MIN(most, g_bytes_get_size(entry->bytes)));
 }
 
@@ -141,6 +146,7 @@ static bool walk(const char *folder, const char *within, GPtrArray *entries, GEr
             continue;
         if (S_ISREG(info.st_mode)) {
             entry->disk = g_steal_pointer(&disk);
+            entry->modified = info.st_mtime;
         } else if (S_ISDIR(info.st_mode) && walk(disk, entry->path, entries, NULL)) {
             entry->kind = ENTRY_FOLDER;
         } else {

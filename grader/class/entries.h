@@ -16,9 +16,10 @@ struct entry {
     enum entry_kind kind;
     char *path;         /* safe text, with / between its steps */
     char *disk;         /* where a file lies, if it is in no archive */
-    GBytes *bytes;      /* of a file in an archive, if it is an exercise or an archive itself */
+    GBytes *bytes;      /* of a file in an archive, if it may hold code or is an archive itself */
     const char *reason; /* why it is not graded, where that is known; never freed */
     guint64 upload;     /* Canvas's number for the upload that it came in, or 0 */
+    gint64 modified;    /* the time of the file, or of the outermost archive that holds it */
 };
 
 #define GRADESCOPE_NAMES "submission_metadata.yml"

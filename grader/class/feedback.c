@@ -97,6 +97,8 @@ static void add_lesson(GString *page, const json_t *lesson, GBytes *file)
              "<span class=\"points\">%s / %s</span></h2>\n",
              json_text(lesson, "id"), json_text(lesson, "title"), status, status_words(status),
              score_figure(lesson, "score").text, score_figure(lesson, "max_score").text);
+    if (*json_text(lesson, "note"))
+        html_add(page, "<p class=\"advice\">%s</p>\n", json_text(lesson, "note"));
     if (strcmp(status, "error") == 0)
         html_add(page, "<p>The grader failed here. That is not your mistake, and the lesson has no "
                        "score yet.</p>\n");
@@ -144,6 +146,9 @@ char *feedback_page(const struct run *run, const json_t *result, GBytes *const *
     if (json_flag(who, "late"))
         html_add(page,
                  "<p class=\"quiet\">Handed in late. This score is before any deduction.</p>\n");
+    if (*json_text(who, "unsubmitted"))
+        html_add(page, "<p class=\"advice\">This score is not final. Moodle's status is: %s</p>\n",
+                 json_text(who, "unsubmitted"));
     for (size_t i = 0; i < json_array_size(doubts); i++)
         html_add(page, "<p class=\"advice\">This score is not final. %s</p>\n",
                  json_string_value(json_array_get(doubts, i)));

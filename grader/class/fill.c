@@ -1,186 +1,266 @@
-/* Matching students with the rows of a sheet, and writing their scores into it. */
-#include "class/sheet.h"
+/* Deciding what goes in each cell of a sheet's column. */
+#include "class/entered.h"
 
-#include "base/text.h"
 #include "class/roster.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum {
-    NOBODY = -1,
-    SEVERAL = -2
+struct filler {
+    const struct sheet *sheet;
+    const json_t *students;
+    struct entered *entered;
+    json_t *notes;
+    int *owners;  /* for each row, the position of its student, NOBODY or SEVERAL */
+    int *balance; /* for each earlier run, how many more of its scores the sheet has than lacks */
+    size_t stale; /* rows that lack a score that an earlier run wrote */
+    struct filling *filling;
 };
 
-/* Join two findings, each a position, NOBODY or SEVERAL. */
-static int either(int a, int b)
+static const json_t *who_at(const struct filler *filler, size_t position)
 {
-    return a == NOBODY || a == b ? b : b == NOBODY ? a : SEVERAL;
+    return json_object_get(json_array_get(filler->students, position), "student");
 }
 
-/* An index holds rows under a kind of text ("own", "other" or "name") and its plain form. */
-static int look_up(const json_t *index, const char *kind, const char *plain)
+/* Canvas names a group's files after the group, with the id of one member. Such a name is told from
+ * a wrong one by what it says, or by most of the names being no person's. */
+static bool is_canvas_group(const struct filler *filler, const GPtrArray *matches, size_t position)
 {
-    const json_t *row = json_object_get(json_object_get(index, kind), plain);
-    return row && *plain ? (int)json_integer_value(row) : NOBODY;
-}
-
-static void enter(json_t *index, const char *kind, const char *plain, guint row)
-{
-    json_object_set_new(json_object_get(index, kind), plain,
-                        json_integer(either(look_up(index, kind, plain), (int)row)));
-}
-
-/* The words of a name in byte order, so that "Doe, Jane" is jane-doe. */
-static char *name_words(const char *name)
-{
-    g_autofree char *plain = sheet_plain(name);
-    g_auto(GStrv) words = g_strsplit_set(plain, " ,._-", -1);
-    qsort(words, g_strv_length(words), sizeof *words, compare_texts);
-    return g_strstrip(g_strjoinv(" ", words));
-}
-
-/* Whether a column could hold a student number, a login or an email address. */
-static bool identifies(const struct sheet *sheet, guint column)
-{
-    g_autofree char *title = sheet_plain(table_text(sheet->rows, sheet->header, column));
-    if (strcmp(sheet->source, "moodle") == 0)
-        return column != sheet->grade && column != sheet->grade + 1 && column != sheet->name;
-    return g_str_has_suffix(title, " id") || strstr(title, "email");
-}
-
-static json_t *index_rows(const struct sheet *sheet)
-{
-    json_t *index = json_pack("{s{} s{} s{}}", "own", "other", "name");
-    guint width = table_width(sheet->rows, sheet->header);
-    g_autofree bool *wanted = g_new0(bool, width);
-    for (guint column = 0; column < width; column++)
-        wanted[column] = identifies(sheet, column);
-    for (guint row = 0; row < sheet->rows->len; row++) {
-        g_autofree char *id = sheet_person(sheet, row);
-        if (!id)
+    const json_t *who = who_at(filler, position);
+    int surplus = 0;
+    for (guint i = 0; i < matches->len; i++) {
+        enum match_kind kind = ((const struct match *)matches->pdata[i])->kind;
+        if (!json_text_is(who_at(filler, i), "source", "canvas"))
             continue;
-        g_autofree char *name = name_words(table_text(sheet->rows, row, sheet->name));
-        enter(index, "own", id, row);
-        enter(index, "name", name, row);
-        for (guint column = 0; column < width; column++) {
-            g_autofree char *plain =
-                wanted[column] ? sheet_plain(table_text(sheet->rows, row, column)) : NULL;
-            if (plain)
-                enter(index, "other", plain, row);
+        surplus += (kind == MATCH_OTHER_NAME) - (kind == MATCH_PERSON);
+        /* Two downloads may have chosen different members, and either may be the older. */
+        if (i != position && kind == MATCH_OTHER_NAME &&
+            strcmp(listed_name(who), listed_name(who_at(filler, i))) == 0)
+            return false;
+    }
+    return g_regex_match_simple(GROUP_WORD, listed_name(who), 0, 0) ||
+           (surplus > 0 && !json_flag(who, "id_unsure"));
+}
+
+static void explain_no_match(const struct filler *filler, const json_t *who,
+                             const struct match *match)
+{
+    static const char *const causes[] = {
+        [MATCH_NO_ROW] = "no row of the sheet is this student's",
+        [MATCH_SEVERAL_ROWS] = "more than one row of the sheet is this student's",
+        [MATCH_SEVERAL_GROUPS] = "more than one group of the sheet has this name",
+        [MATCH_ANONYMOUS] = "the download is anonymous. Enter the score in SpeedGrader, or turn "
+                            "anonymous grading off and download again",
+    };
+    const char *key = json_text(who, "key");
+    if (match->kind != MATCH_OTHER_NAME && match->kind != MATCH_CONTRADICTED) {
+        note_add(filler->notes, key, "Not entered: %s.", causes[match->kind]);
+        return;
+    }
+    g_autofree char *name = sheet_name(filler->sheet, g_array_index(match->rows, guint, 0));
+    note_conflict(filler->notes, key,
+                  "Not entered: the download says \"%s\", but number %s of the sheet is \"%s\".",
+                  listed_name(who), json_text(who, "id"), name);
+}
+
+static void find_owners(struct filler *filler)
+{
+    const struct sheet *sheet = filler->sheet;
+    for (guint row = 0; row < sheet->rows->len; row++)
+        filler->owners[row] = NOBODY;
+    g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_free);
+    for (size_t i = 0; i < json_array_size(filler->students); i++)
+        g_ptr_array_add(matches, sheet_match(sheet, who_at(filler, i)));
+    for (guint i = 0; i < matches->len; i++) {
+        const struct match *match = matches->pdata[i];
+        bool stands_in = match->kind == MATCH_OTHER_NAME && is_canvas_group(filler, matches, i);
+        if (!stands_in && match->kind != MATCH_PERSON && match->kind != MATCH_GROUP) {
+            explain_no_match(filler, who_at(filler, i), match);
+            continue;
+        }
+        for (guint j = 0; j < match->rows->len; j++) {
+            guint row = g_array_index(match->rows, guint, j);
+            filler->owners[row] = either(filler->owners[row], (int)i);
+            g_autofree char *name = stands_in ? sheet_name(sheet, row) : NULL;
+            if (name)
+                note_add(filler->notes, json_text(who_at(filler, i), "key"),
+                         "Taken for a group, under the id of %s. Canvas passes that row's score on "
+                         "to the other members.",
+                         name);
         }
     }
-    return index;
 }
 
-/* A download from the sheet's own service goes by that service's id, and Gradescope's by student
- * number and email. A folder's name may be any of these, or else the person's name. */
-static int find_row(const struct sheet *sheet, const json_t *index, const json_t *who)
+static bool shows_latest(const struct cell_history *history, const char *text)
 {
-    g_autofree char *id = sheet_plain(json_text(who, "id"));
-    g_autofree char *email = sheet_plain(json_text(who, "email"));
-    g_autofree char *name = sheet_plain(json_text(who, "name"));
-    g_autofree char *words = name_words(name);
-    if (json_text_is(who, "source", sheet->source))
-        return look_up(index, "own", id);
-    if (json_text_is(who, "source", "gradescope"))
-        return either(look_up(index, "other", id), look_up(index, "other", email));
-    if (!json_text_is(who, "source", "folder"))
-        return NOBODY;
-    int row = either(look_up(index, "own", name), look_up(index, "other", name));
-    return row == NOBODY ? look_up(index, "name", words) : row;
+    return history->scores->len > 0 &&
+           entered_position(history, text) == (int)history->scores->len - 1;
 }
 
-/* For each row of the sheet, the position of its student, NOBODY or SEVERAL. */
-static int *match(const struct sheet *sheet, const json_t *students, json_t *notes)
+static void weigh_earlier_runs(struct filler *filler)
 {
-    json_auto_t *index = index_rows(sheet);
-    int *owners = g_new(int, sheet->rows->len);
-    for (guint row = 0; row < sheet->rows->len; row++)
-        owners[row] = NOBODY;
-    for (size_t i = 0; i < json_array_size(students); i++) {
-        const json_t *who = json_object_get(json_array_get(students, i), "student");
-        int row = find_row(sheet, index, who);
-        if (row >= 0)
-            owners[row] = either(owners[row], (int)i);
-        else
-            note_add(notes, json_text(who, "key"),
-                     "Not entered: %s of the sheet is this student's.",
-                     row == NOBODY ? "no row" : "more than one row");
+    for (guint row = 0; row < filler->sheet->rows->len; row++) {
+        g_autofree char *id = sheet_person(filler->sheet, row);
+        const struct cell_history *history = id ? entered_cell(filler->entered, id) : NULL;
+        const char *text = table_text(filler->sheet->rows, row, filler->sheet->grade);
+        /* The weights let one score that is there outweigh one that is not. */
+        if (history && history->scores->len > 0 && history->run < filler->entered->run)
+            filler->balance[history->run] += shows_latest(history, text) ? 3
+                                             : sheet_is_blank(text)      ? -2
+                                                                         : 0;
     }
-    return owners;
 }
 
-/* What to write on a person's row; NULL, with a note, to leave it. */
-static char *entry_for(const struct sheet *sheet, guint row, const json_t *student, json_t *notes)
+static void set_text(char **text, const char *to)
 {
+    char *copy = g_strdup(to);
+    g_free(*text);
+    *text = copy;
+}
+
+/* Learn what a cell shows: which score has arrived, or what a person has put there. */
+static void read_cell(const struct filler *filler, struct cell_history *history, const char *text)
+{
+    int position = entered_position(history, text);
+    if (history->typed && !sheet_is_blank(text) &&
+        (position < 0 || sheet_shows(text, sheet_number(history->typed)))) {
+        set_text(&history->typed, NULL);
+        position = -1;
+    }
+    if (position > 0)
+        g_array_remove_range(history->scores, 0, (guint)position);
+    if (position >= 0 && history->scores->len == 1) {
+        history->arrived = true;
+        if (!json_object_get(filler->entered->sheets, filler->entered->sheet))
+            set_text(&history->by_hand, NULL);
+    }
+    if (position < 0 && !sheet_is_blank(text) && history->scores->len > 0)
+        set_text(&history->by_hand, text);
+}
+
+/* Whether a cell looks as if a person had put back what the last score replaced. An empty one does
+ * if the scores that were written along with it are there. */
+static bool is_put_back(const struct filler *filler, const struct cell_history *history,
+                        const char *text)
+{
+    if (history->scores->len == 0 || shows_latest(history, text))
+        return false;
+    if (sheet_is_blank(text))
+        return history->run < filler->entered->run && filler->balance[history->run] > 0;
+    return history->over && sheet_shows(text, sheet_number(history->over)) &&
+           g_strcmp0(history->sheet, filler->sheet->stamp) != 0;
+}
+
+/* Whether the score may go in a cell that has something else. If not, a note says why. */
+static bool may_replace(struct filler *filler, const struct cell_history *history, const char *old,
+                        double score, const char *key)
+{
+    bool blank = sheet_is_blank(old);
+    if (!blank && isnan(sheet_number(old)))
+        note_add(filler->notes, key, "Not entered: the sheet says \"%s\", which is kept.", old);
+    else if (!blank && entered_position(history, old) < 0)
+        note_conflict(filler->notes, key,
+                      "The sheet has %s, which nextok did not enter, so it is kept. The work "
+                      "scores %s.",
+                      old, figure(score).text);
+    else if (history->by_hand)
+        note_conflict(filler->notes, key,
+                      "Not entered: an earlier sheet showed that the score was changed by hand, to "
+                      "%s. The work scores %s.",
+                      history->by_hand, figure(score).text);
+    else if (is_put_back(filler, history, old))
+        note_conflict(filler->notes, key,
+                      "The sheet has %s where an earlier run wrote another score. That may be by "
+                      "hand, so it is kept. The work scores %s.",
+                      blank ? "nothing" : old, figure(score).text);
+    else
+        return true;
+    return false;
+}
+
+/* What to write in a cell for a student's score; NULL to leave it. */
+static char *enter_score(struct filler *filler, guint row, struct cell_history *history,
+                         const json_t *student)
+{
+    const struct sheet *sheet = filler->sheet;
     const char *key = json_text(json_object_get(student, "student"), "key");
     const char *old = table_text(sheet->rows, row, sheet->grade);
-    bool empty = !*old || strcmp(old, "-") == 0;
+    double score = sheet_score(sheet, student);
+    filler->filling->matched++;
+    if (sheet_shows(old, score) || !may_replace(filler, history, old, score, key))
+        return NULL;
+    if (g_ascii_strcasecmp(table_text(sheet->rows, row, sheet->changeable), "no") == 0) {
+        note_add(filler->notes, key,
+                 "Not entered: Moodle has locked or overridden this grade. The work scores %s.",
+                 figure(score).text);
+        return NULL;
+    }
+    struct figure text = figure(score);
+    bool again = shows_latest(history, text.text);
+    filler->stale += history->scores->len > 0 && !shows_latest(history, old) &&
+                     (sheet_is_blank(old) || g_strcmp0(old, history->over) == 0);
+    /* The gradebook has had this score, and whatever has become of it since was done by hand. */
+    if (again && history->arrived)
+        return NULL;
+    if (!sheet_is_blank(old))
+        note_add(filler->notes, key, "An earlier run entered %s, which is replaced by %s.", old,
+                 text.text);
+    if (!again) {
+        g_array_append_val(history->scores, score);
+        history->arrived = false;
+        history->run = filler->entered->run;
+    }
+    set_text(&history->over, old);
+    set_text(&history->sheet, sheet->stamp);
+    return g_strdup(sheet->decimal_comma ? g_strdelimit(text.text, ".", ',') : text.text);
+}
+
+static char *fill_row(struct filler *filler, guint row, const char *id)
+{
+    const struct sheet *sheet = filler->sheet;
+    struct cell_history *history = entered_cell(filler->entered, id);
+    int owner = filler->owners[row];
+    const json_t *student = owner >= 0 ? json_array_get(filler->students, (size_t)owner) : NULL;
+    g_autofree char *name = sheet_name(sheet, row);
+    const char *about = *name ? name : id;
+    read_cell(filler, history, table_text(sheet->rows, row, sheet->grade));
+    if (history->typed) {
+        note_conflict(filler->notes, about, "%s was typed into gradebook.csv, and is kept there.",
+                      history->typed);
+        filler->filling->matched++;
+        return g_strdup(history->typed);
+    }
+    if (!student)
+        note_add(filler->notes, about, "In the sheet as %s, with %s. The row is unchanged.", id,
+                 owner == NOBODY ? "no submission" : "more than one submission");
     /* The other states have notes of their own. */
-    if (!json_text_is(student, "state", "graded"))
-        return NULL;
-    if (!empty && isnan(sheet_number(old))) {
-        note_add(notes, key, "Not entered: the sheet says \"%s\", which is kept.", old);
-        return NULL;
-    }
-    double score = json_number(student, "score");
-    if (sheet->maximum > 0 && json_number(student, "max_score") > 0)
-        score *= sheet->maximum / json_number(student, "max_score");
-    char *text = g_strdup(figure(score).text);
-    if (!empty && sheet_number(old) == sheet_number(text)) {
-        g_free(text);
-        return g_strdup(old);
-    }
-    if (!empty)
-        note_add(notes, key, "The sheet had %s, which is replaced by %s.", old, text);
-    return sheet->decimal_comma ? g_strdelimit(text, ".", ',') : text;
+    return json_text_is(student, "state", "graded") ? enter_score(filler, row, history, student)
+                                                    : NULL;
 }
 
-/* Copy the sheet from *copied up to a row's grade, and add the new one. */
-static void put(const struct sheet *sheet, guint row, const char *text, GString *out,
-                size_t *copied)
+GBytes *sheet_fill(const struct sheet *sheet, const json_t *students, struct entered *entered,
+                   json_t *notes, struct filling *filling)
 {
-    const char *bytes = g_bytes_get_data(sheet->bytes, NULL);
-    /* A row may stop short of the column. */
-    guint last = MIN(sheet->grade, table_width(sheet->rows, row) - 1);
-    const struct cell *cell = table_cell(sheet->rows, row, last);
-    if (last == sheet->grade && strcmp(cell->text, text) == 0)
-        return;
-    size_t start = last == sheet->grade ? cell->start : cell->end;
-    g_string_append_len(out, bytes + *copied, (gssize)(start - *copied));
-    for (; last < sheet->grade; last++)
-        g_string_append_c(out, sheet->separator);
-    bool quoted = memchr(bytes + start, '"', cell->end - start) || strchr(text, sheet->separator);
-    g_string_append_printf(out, quoted ? "\"%s\"" : "%s", text);
-    *copied = cell->end;
-}
-
-GBytes *sheet_fill(const struct sheet *sheet, const json_t *students, json_t *notes, size_t *filled)
-{
-    g_autofree int *owners = match(sheet, students, notes);
-    g_autoptr(GString) out = g_string_new(NULL);
-    size_t copied = 0;
-    *filled = 0;
+    g_autofree int *owners = g_new(int, sheet->rows->len);
+    g_autofree int *balance = g_new0(int, (gsize)entered->run);
+    *filling = (struct filling){0};
+    struct filler filler = {sheet, students, entered, notes, owners, balance, 0, filling};
+    find_owners(&filler);
+    weigh_earlier_runs(&filler);
+    g_autoptr(GPtrArray) scores = g_ptr_array_new_with_free_func(g_free);
     for (guint row = 0; row < sheet->rows->len; row++) {
         g_autofree char *id = sheet_person(sheet, row);
-        const char *name = table_text(sheet->rows, row, sheet->name);
-        if (id && owners[row] < 0)
-            note_add(notes, *name ? name : id, "In the sheet as %s, with %s. The row is unchanged.",
-                     id, owners[row] == NOBODY ? "no submission" : "more than one submission");
-        g_autofree char *text =
-            owners[row] >= 0
-                ? entry_for(sheet, row, json_array_get(students, (size_t)owners[row]), notes)
-                : NULL;
-        if (text)
-            put(sheet, row, text, out, &copied);
-        *filled += text != NULL;
+        g_ptr_array_add(scores, id ? fill_row(&filler, row, id) : NULL);
+        filling->written += scores->pdata[row] != NULL;
     }
-    size_t size = 0;
-    const char *bytes = g_bytes_get_data(sheet->bytes, &size);
-    g_string_append_len(out, bytes + copied, (gssize)(size - copied));
-    if (!sheet->encoding)
-        return g_bytes_new(out->str, out->len);
-    char *wide = g_convert(out->str, (gssize)out->len, sheet->encoding, "UTF-8", NULL, &size, NULL);
-    return g_bytes_new_take(wide, size);
+    if (filler.stale > 0)
+        note_conflict(notes, "The sheet",
+                      "It lacks %zu score%s of an earlier run. If you have uploaded that run's "
+                      "file, this sheet is older than the grades, and %s",
+                      filler.stale, filler.stale == 1 ? "" : "s",
+                      sheet->moodle
+                          ? "Moodle will skip those rows. Download the worksheet again, and run "
+                            "again with it."
+                          : "an upload would undo any change to them since. Export the gradebook "
+                            "again, and run again with it.");
+    return sheet_upload(sheet, (char *const *)scores->pdata);
 }

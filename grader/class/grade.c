@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/pool.h"
 #include "class/table.h"
+#include "course/term.h"
 #include "verdict/picture.h"
 
 #include <stdio.h>
@@ -61,7 +62,8 @@ static void job_done(size_t index, json_t *row, void *data)
 static bool grade_students(struct run *run, const GPtrArray *students, GError **error)
 {
     struct grader *grader = run->grader;
-    if (!sandbox_require_confinement(grader->sandbox, error) || !run_claim(run, error))
+    if (!seed_check(grader->course, true, error) ||
+        !sandbox_require_confinement(grader->sandbox, error) || !run_claim(run, error))
         return false;
     grader_secrets_stamp(grader);
     for (guint i = 0; i < run->lessons->len; i++) {

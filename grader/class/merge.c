@@ -1,10 +1,11 @@
 /* make class-merge: one class from results that were graded apart. */
-#include "class/class.h"
+#include "class/history.h"
 
 #include "base/files.h"
 #include "base/pool.h"
 #include "base/text.h"
 #include "course/locate.h"
+#include "course/term.h"
 
 #include <math.h>
 
@@ -30,6 +31,12 @@ static json_t *read_result(const char *path, GError **error)
         json_set_text(who, "key", name);
         json_set_text(who, "name", name);
         json_object_set_new(result, "student", who);
+        json_t *doubts = json_array();
+        const json_t *lessons = json_object_get(result, "lessons");
+        for (size_t i = 0; i < json_array_size(lessons); i++)
+            if (json_flag(json_array_get(lessons, i), "rivals"))
+                json_array_append(doubts, json_object_get(json_array_get(lessons, i), "note"));
+        json_object_set_new(result, "doubts", doubts);
     }
     json_t *who = json_object_get(result, "student");
     g_autofree char *key = roster_key(json_text(who, "key"));
@@ -124,6 +131,45 @@ static bool gather(struct merger *merger, struct grader *grader, const struct se
            (merger->run || fail_with(error, "Found no result in %s. %s", settings->from, first));
 }
 
+/* Whether OUT has a file that is not the one in a result: a mended one, or that of another run. */
+static bool out_differs(const struct run *run, const json_t *result)
+{
+    bool differs = false;
+    for (guint i = 0; i < run->lessons->len && !differs; i++) {
+        g_autoptr(History) history =
+            history_read(run, key_of(result), NULL, run->lessons->pdata[i]);
+        const json_t *lesson = json_array_get(json_object_get(result, "lessons"), i);
+        differs = history->kept && !json_text_is(lesson, "sha256", history->graded);
+    }
+    return differs;
+}
+
+/* A result's files, as if they had come in a download. */
+static GArray *offers_in(const json_t *result, const GPtrArray *files)
+{
+    GArray *offers = offers_new(files->len);
+    for (guint i = 0; i < files->len; i++) {
+        struct offer *offer = &g_array_index(offers, struct offer, i);
+        const json_t *lesson = json_array_get(json_object_get(result, "lessons"), i);
+        const json_t *history =
+            json_object_get(json_object_get(result, "history"), json_text(lesson, "id"));
+        const json_t *doubt = history ? json_object_get(history, "doubt")
+                                      : json_array_get(json_object_get(result, "doubts"), 0);
+        offer->doubt = g_strdup(json_string_value(doubt));
+        offer->upload = (guint64)json_integer_value(json_object_get(history, "upload"));
+        offer->modified = json_integer_value(json_object_get(history, "modified"));
+        offer->path = g_strdup(json_string_value(json_object_get(lesson, "file")));
+        offer->note = g_strdup(json_string_value(json_object_get(lesson, "note")));
+        offer->failed = !files->pdata[i] && !json_text_is(lesson, "status", "missing");
+        offer->absence = g_strdup(offer->failed ? "The result came without its file."
+                                                : json_text(lesson, "message"));
+        offer->file = files->pdata[i] ? g_bytes_ref(files->pdata[i]) : NULL;
+        if (offer->file || offer->failed)
+            offer->digest = g_strdup(json_text(lesson, "sha256"));
+    }
+    return offers;
+}
+
 static json_t *merge_job(size_t index, void *data)
 {
     const struct merger *merger = data;
@@ -139,7 +185,16 @@ static json_t *merge_job(size_t index, void *data)
         g_ptr_array_add(files,
                         file_read_bytes(copy, grader_source_limit(merger->run->grader), NULL));
     }
-    return result ? student_save(merger->run, result, (GBytes *const *)files->pdata) : NULL;
+    if (!result || !out_differs(merger->run, result))
+        return result ? student_save(merger->run, result, (GBytes *const *)files->pdata) : NULL;
+    const struct grader *grader = merger->run->grader;
+    if (!seed_check(grader->course, true, NULL) ||
+        !sandbox_require_confinement(grader->sandbox, NULL))
+        return NULL;
+    g_autofree char *results = run_path(merger->run, "results");
+    g_autoptr(GArray) offers = path_is_within(path, results) ? NULL : offers_in(result, files);
+    return student_judge(merger->run, json_object_get(result, "student"), offers,
+                         json_object_get(result, "files"));
 }
 
 static bool merge(struct merger *merger, GError **error)

@@ -2,6 +2,7 @@
 #include "class/page.h"
 
 #include "base/text.h"
+#include "class/sheet.h"
 
 enum {
     LEADING = 6, /* mistakes that are shown unfolded */
@@ -26,7 +27,12 @@ static void add_totals(GString *page, const struct run *run)
              "<p><b>%s</b> mean<p><b>%zu</b> with full marks<p><b>%zu</b> late</div>\n",
              totals.graded, json_array_size(run->rows), figure(totals.median).text,
              figure(totals.maximum).text, figure(totals.mean).text, totals.perfect, totals.late);
-    size_t notes = json_array_size(run->notes);
+    size_t notes = 0;
+    for (size_t i = 0; i < json_array_size(run->notes); i++)
+        notes += !json_flag(json_array_get(run->notes, i), "conflict");
+    if (run->sheet)
+        html_add(page, "<p class=\"quiet\">Upload gradebook.csv. %s</p>\n",
+                 upload_advice(run->sheet));
     if (notes > 0)
         html_add(page,
                  "<p class=\"advice\"><a href=\"#notes\">%zu thing%s to look at</a> before "
@@ -37,6 +43,7 @@ static void add_totals(GString *page, const struct run *run)
 static void add_mistake(GString *page, const struct run *run, const json_t *mistake)
 {
     const json_t *students = json_object_get(mistake, "students");
+    const json_t *names = json_object_get(mistake, "names");
     const char *lesson = json_text(mistake, "lesson");
     bool named = *json_text(mistake, "explanation");
     g_autofree char *title =
@@ -55,7 +62,7 @@ static void add_mistake(GString *page, const struct run *run, const json_t *mist
     for (size_t i = 0; i < json_array_size(students); i++) {
         const char *key = json_string_value(json_array_get(students, i));
         g_string_append(page, i ? ", " : "");
-        add_link(page, key, lesson, key);
+        add_link(page, key, lesson, json_string_value(json_array_get(names, i)));
     }
     html_add(page, "</details></div></div>\n");
 }
@@ -146,16 +153,21 @@ static void add_spread(GString *page, const struct run *run)
     html_add(page, "</div></section>\n");
 }
 
-static void add_notes(GString *page, const json_t *notes)
+static void add_notes(GString *page, const json_t *notes, bool conflicts)
 {
-    if (json_array_size(notes) == 0)
-        return;
-    html_add(page, "<section id=\"notes\"><h2>To look at</h2>\n<table>\n");
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        html_add(page, "<tr><td><bdi>%s</bdi><td>%s\n",
-                 json_text(json_array_get(notes, i), "about"),
-                 json_text(json_array_get(notes, i), "text"));
-    html_add(page, "</table></section>\n");
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(notes); i++) {
+        const json_t *note = json_array_get(notes, i);
+        if (json_flag(note, "conflict") != conflicts)
+            continue;
+        if (count++ == 0)
+            html_add(page, "<section id=\"%s\"><h2>%s</h2>\n<table>\n",
+                     conflicts ? "conflicts" : "notes",
+                     conflicts ? "Conflicts with the sheet" : "To look at");
+        html_add(page, "<tr><td><bdi>%s</bdi><td>%s\n", json_text(note, "about"),
+                 json_text(note, "text"));
+    }
+    g_string_append(page, count ? "</table></section>\n" : "");
 }
 
 static void add_moves(GString *page, const json_t *moved)
@@ -182,6 +194,10 @@ static void add_student(GString *page, const json_t *row)
     html_add(page, "<tr><td>");
     add_link(page, json_text(who, "key"), "", json_text(who, "name"));
     html_add(page, " <span class=\"quiet small\">%s</span>", json_text(who, "id"));
+    const json_t *members = json_object_get(who, "members");
+    for (size_t i = 0; i < json_array_size(members); i++)
+        html_add(page, " <bdi class=\"quiet small\">%s</bdi>",
+                 json_string_value(json_array_get(members, i)));
     if (json_flag(who, "late"))
         html_add(page, " <span class=\"tag unfinished\">late</span>");
     if (strcmp(state, "graded") != 0)
@@ -200,11 +216,12 @@ static void add_student(GString *page, const json_t *row)
 char *overview_page(const struct run *run, const json_t *moved)
 {
     GString *page = page_begin(run, "Class results", run_title(run));
+    add_notes(page, run->notes, true);
     add_totals(page, run);
     add_mistakes(page, run);
     add_lessons(page, run);
     add_spread(page, run);
-    add_notes(page, run->notes);
+    add_notes(page, run->notes, false);
     add_moves(page, moved);
     html_add(page, "<section><h2>Students</h2>\n<div class=\"wide\"><table class=\"small\">\n"
                    "<tr><th>Student<th class=\"n\">Total");

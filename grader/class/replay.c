@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "course/term.h"
 #include "sandbox/solver.h"
 #include "verdict/explain.h"
 #include "verdict/judge.h"
@@ -108,7 +109,8 @@ int command_replay(struct grader *grader, const struct settings *settings)
     g_autofree char *out = path_typed(class_settings.out);
     g_autoptr(GPtrArray) lessons = course_select(grader->course, settings->lesson, &error);
     json_auto_t *result = lessons ? find_result(out, &error) : NULL;
-    if (!result || !sandbox_require_confinement(grader->sandbox, &error))
+    if (!result || !seed_check(grader->course, true, &error) ||
+        !sandbox_require_confinement(grader->sandbox, &error))
         return fault(error);
 
     const char *key = key_of(result);

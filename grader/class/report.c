@@ -1,7 +1,7 @@
 /* What the terminal shows at the end of a run. */
 #include "class/class.h"
 
-#include "class/sheet.h"
+#include "class/entered.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,10 +16,12 @@ static void print_rest(const struct run *run, const json_t *list, const char *fi
         printf("  and %zu more, in %s/%s\n", json_array_size(list) - SHOWN, run->out, file);
 }
 
-static void report_sheet(const struct run *run, const struct totals *totals, size_t filled)
+static void report_sheet(const struct run *run, const struct totals *totals,
+                         const struct filling *filling)
 {
     const struct sheet *sheet = run->sheet;
-    if (filled == 0) {
+    size_t filled = filling->written;
+    if (filling->matched == 0) {
         puts(totals->mean == 0
                  ? "No sheet was filled in, since nobody earned a point. Is this their assignment?"
                  : "No sheet was filled in, since no row took a score. Is this their sheet?");
@@ -31,9 +33,13 @@ static void report_sheet(const struct run *run, const struct totals *totals, siz
         printf(", scaled from %s points to its %s", figure(totals->maximum).text,
                figure(sheet->maximum).text);
     puts(".");
+    if (filled == 0)
+        puts("No score changes, so there is nothing to upload.");
+    else
+        puts(upload_advice(sheet));
 }
 
-void run_report(const struct run *run, const json_t *moved, size_t filled)
+void run_report(const struct run *run, const json_t *moved, const struct filling *filling)
 {
     struct totals totals = class_totals(run);
     printf("%s: %zu of %zu students graded", run_title(run), totals.graded,
@@ -68,5 +74,5 @@ void run_report(const struct run *run, const json_t *moved, size_t filled)
 
     printf("\nWrote %s/index.html and grades.csv.\n", run->out);
     if (run->sheet)
-        report_sheet(run, &totals, filled);
+        report_sheet(run, &totals, filling);
 }

@@ -17,9 +17,14 @@ static const struct {
     const char *name, *pattern;
 } sources[SOURCES] = {
     {"folder", "(?s)^(?<name>.*)"},
-    {"canvas", "(?si)^(?<name>.*?)(?<late>_late)?_(?<id>\\d+)_"
-               "(?:(?<upload>\\d+)_|(?=(?:text|link)\\.html$))(?<file>.+)"},
-    {"moodle", "(?s)^(?<name>.*?)_(?<id>\\d+)_assignsubmission_[a-z]+_?(?<file>.*)"},
+    /* An anonymous name, a group's such as team_2, or any other. */
+    {"canvas",
+     "(?siJ)^(?:(?<late>late_)?(?<id>anon_[a-z\\d]{5})"
+     "|(?<name>[^_]*" GROUP_WORD "_\\d{1,2})_(?<id>\\d+)(?=_[1-9]\\d{2,}_|_(?:text|link)\\.)"
+     "|(?<name>.*?)(?<late>_late)?_(?<id>\\d+))_"
+     "(?:(?<upload>\\d+)_|(?=(?:text|link)\\.html$))(?<file>.+)"},
+    /* The default group has no number. */
+    {"moodle", "(?s)^(?<name>.*?)(?:_(?<id>\\d+))?_assignsubmission_[a-z]+_?(?<file>.*)"},
     {"gradescope", "^(?<name>submission_\\d+)$"},
 };
 
@@ -213,9 +218,11 @@ static bool deliver(struct sorter *sorter, const struct entry *entry, const char
     g_autofree char *upload = part(match, "upload");
     g_autofree char *sent =
         source == FROM_FOLDERS && !is_folder ? g_strdup(step) : part(match, "file");
-    /* Canvas numbers a name that it has seen before. */
+    /* Canvas adds a number to a name that it has seen before, and after seven of those a UUID. */
     g_autofree char *file =
-        *upload ? text_replace(sent, "(-\\d+)+(?=\\.[cC]$)", "") : g_strdup(sent);
+        *upload ? text_replace(
+                      sent, "(-[\\da-f]{8}(-[\\da-f]{4}){3}-[\\da-f]{12}|-\\d+)+(?=\\.[cC]$)", "")
+                : g_strdup(sent);
     g_autofree char *path = g_strconcat(file, *file || !*rest ? rest : rest + 1, NULL);
 
     const json_t *group = json_object_get(sorter->submitters, step);
@@ -229,6 +236,9 @@ static bool deliver(struct sorter *sorter, const struct entry *entry, const char
         json_object_set(student->who, "submitted", json_object_get(person, "submitted"));
         if (*late)
             json_object_set_new(student->who, "late", json_true());
+        /* If the name is a group's that ends in a number, that number was taken for the id. */
+        if (*upload && g_ascii_isdigit(*sent) && sent[strspn(sent, G_CSET_DIGITS)] == '_')
+            json_object_set_new(student->who, "id_unsure", json_true());
         if (entry->kind != ENTRY_FOLDER)
             entries_add_as(student->entries, entry, g_strdup(*path ? path : step))->upload =
                 g_ascii_strtoull(upload, NULL, 10);

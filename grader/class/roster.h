@@ -26,8 +26,23 @@ char *roster_key(const char *name);
  * with a "student"; -1 on failure. */
 int roster_find(const json_t *people, const char *typed, GError **error);
 
+/* The name that a "student" has in the download, which a sheet may since have improved on. */
+const char *listed_name(const json_t *who);
+
+/* The plain words of a name in byte order, so that "Doe, Jane" and jane-doe are alike. */
+char *name_words(const char *name);
+
+/* A number that is higher for a later submission to Gradescope; 0 for other work. */
+guint64 submission_order(const json_t *who);
+
+/* A pattern for what the name of a group often holds. */
+#define GROUP_WORD "(?:team|gr(?:oup|upp|upo)[eo]?|quipe|pair)"
+
 /* Add something for the instructor to look at. about is a student's key, a name or a path. */
 void note_add(json_t *notes, const char *about, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Add a note that heads the page: something in the sheet that is at odds with the results. */
+void note_conflict(json_t *notes, const char *about, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* submitters.c: for each submission's folder, an array of objects with "name", "id", "email"
  * and the time that it was "submitted". */

@@ -39,6 +39,24 @@ double sheet_number(const char *text)
     return end > pointed && !*end && isfinite(number) ? number : NAN;
 }
 
+bool sheet_is_blank(const char *text)
+{
+    return !*text || strcmp(text, "-") == 0;
+}
+
+bool sheet_shows(const char *text, double score)
+{
+    return fabs(sheet_number(text) - score) < 0.001;
+}
+
+double sheet_score(const struct sheet *sheet, const json_t *student)
+{
+    double score = json_number(student, "score");
+    if (sheet->maximum > 0 && json_number(student, "max_score") > 0)
+        score *= sheet->maximum / json_number(student, "max_score");
+    return sheet_number(figure(score).text);
+}
+
 /* The first column in which a row has this plain text. */
 static guint column_with(const struct sheet *sheet, guint row, const char *wanted)
 {
@@ -62,7 +80,7 @@ static char *participant(const char *text)
 char *sheet_person(const struct sheet *sheet, guint row)
 {
     const char *text = row > sheet->header ? table_text(sheet->rows, row, sheet->id) : "";
-    if (strcmp(sheet->source, "moodle") == 0)
+    if (sheet->moodle)
         return participant(text);
     g_autofree char *name = sheet_plain(table_text(sheet->rows, row, sheet->name));
     return *text && strcmp(name, "points possible") != 0 ? sheet_plain(text) : NULL;
@@ -90,7 +108,8 @@ static bool is_known_header(struct sheet *sheet, guint row)
     guint student = MIN(column_with(sheet, row, "student"), column_with(sheet, row, "lastname"));
     bool canvas = column_with(sheet, row, "id") != NO_COLUMN &&
                   (student != NO_COLUMN || column_with(sheet, row, "section") != NO_COLUMN);
-    sheet->source = canvas ? "canvas" : "moodle";
+    sheet->moodle = !canvas;
+    sheet->english = true;
     sheet->header = row;
     sheet->id = column_with(sheet, row, canvas ? "id" : "identifier");
     sheet->name = canvas ? student : column_with(sheet, row, "full name");
@@ -104,7 +123,8 @@ static bool is_above_participants(struct sheet *sheet, guint row)
     while (next < sheet->rows->len && !is_full(sheet, next))
         next++;
     g_autofree char *id = participant(table_text(sheet->rows, next, 0));
-    sheet->source = "moodle";
+    sheet->moodle = true;
+    sheet->english = false;
     sheet->header = row;
     sheet->id = 0;
     sheet->name = 1;
@@ -180,7 +200,7 @@ static bool fits(const struct sheet *sheet, guint column, const char *title,
     if (title)
         return strcmp(whole, title) == 0 || g_strcmp0(bare, title) == 0;
     /* In any language, Moodle puts the maximum straight after the grade. */
-    if (strcmp(sheet->source, "moodle") == 0)
+    if (sheet->moodle)
         return holds_grades(sheet, column) && shared_number(sheet, column + 1) > 0;
     /* One assignment's column must not get the total of all lessons. */
     for (guint i = 0; i < course->assignments->len; i++) {
@@ -222,7 +242,7 @@ static bool find_grade_column(struct sheet *sheet, const char *path, const char 
 /* What the column is out of: in Canvas's row of possible points, or beside a Moodle grade. */
 static bool find_maximum(struct sheet *sheet, const char *path, GError **error)
 {
-    bool moodle = strcmp(sheet->source, "moodle") == 0;
+    bool moodle = sheet->moodle;
     guint named = column_with(sheet, sheet->header, "maximum grade");
     guint column = !moodle ? sheet->grade : named != NO_COLUMN ? named : sheet->grade + 1;
     const char *text = "";
@@ -231,8 +251,10 @@ static bool find_maximum(struct sheet *sheet, const char *path, GError **error)
         g_autofree char *id = sheet_person(sheet, row);
         const char *own = table_text(sheet->rows, row, column);
         /* The row of possible points is the one above the people that has a number. */
-        if (!anyone && (moodle ? id != NULL : !id && g_ascii_isdigit(*own)))
+        if (!anyone && (moodle ? id != NULL : !id && g_ascii_isdigit(*own))) {
             text = own;
+            sheet->points_row = row;
+        }
         anyone |= id != NULL;
         for (guint i = 0; i < table_width(sheet->rows, row); i++) {
             const char *cell = table_text(sheet->rows, row, i);
@@ -258,23 +280,14 @@ static bool find_maximum(struct sheet *sheet, const char *path, GError **error)
     return true;
 }
 
-/* Moodle's status reads "Submitted for grading - 2 hours late", and allows for extensions. */
-static void find_late(struct sheet *sheet)
-{
-    guint status = column_with(sheet, sheet->header, "status");
-    sheet->late = json_object();
-    for (guint row = 0; row < sheet->rows->len; row++) {
-        g_autofree char *id = sheet_person(sheet, row);
-        if (id && g_regex_match_simple("\\blate\\b", table_text(sheet->rows, row, status), 0, 0))
-            json_object_set_new(sheet->late, id, json_true());
-    }
-}
-
 static bool read_bytes(struct sheet *sheet, const char *path, GError **error)
 {
     sheet->bytes = file_read_bytes(path, (SHEET_MB << 20) + 1, error);
     if (!sheet->bytes)
         return false;
+    g_autoptr(GString) stamp = g_string_new(NULL);
+    file_stamp(stamp, path);
+    sheet->stamp = text_hash(stamp->str);
     size_t size = 0;
     const char *bytes = g_bytes_get_data(sheet->bytes, &size);
     if (size == 0 || size > SHEET_MB << 20)
@@ -295,20 +308,26 @@ struct sheet *sheet_open(const char *path, const char *typed, const char *title,
     g_autoptr(Sheet) sheet = g_new0(struct sheet, 1);
     if (!read_bytes(sheet, path, error) || !find_header(sheet, path, error))
         return NULL;
-    if (strcmp(sheet->source, "moodle") == 0) {
+    if (sheet->moodle)
         title = column_with(sheet, sheet->header, "grade") != NO_COLUMN ? "Grade" : NULL;
-        find_late(sheet);
-    }
-    return find_grade_column(sheet, path, typed ? typed : title, course, error) &&
-                   find_maximum(sheet, path, error)
-               ? g_steal_pointer(&sheet)
-               : NULL;
+    sheet->points_row = sheet->header;
+    sheet->first_name = column_with(sheet, sheet->header, "firstname");
+    sheet->status = column_with(sheet, sheet->header, "status");
+    sheet->group = column_with(sheet, sheet->header, "group");
+    sheet->changeable = column_with(sheet, sheet->header, "grade can be changed");
+    if (!find_grade_column(sheet, path, typed ? typed : title, course, error) ||
+        !find_maximum(sheet, path, error))
+        return NULL;
+    sheet_index(sheet);
+    return g_steal_pointer(&sheet);
 }
 
 void sheet_free(struct sheet *sheet)
 {
     g_bytes_unref(sheet->bytes);
     g_clear_pointer(&sheet->rows, g_ptr_array_unref);
-    json_decref(sheet->late);
+    for (size_t i = 0; i < INDEXES; i++)
+        g_clear_pointer(&sheet->index[i], g_hash_table_unref);
+    g_free(sheet->stamp);
     g_free(sheet);
 }

@@ -2,7 +2,7 @@
 #include "class/class.h"
 
 #include "base/files.h"
-#include "class/sheet.h"
+#include "class/entered.h"
 
 #include <stdio.h>
 
@@ -23,10 +23,15 @@ static void note_students(const struct run *run)
                      outcome);
         const json_t *lessons = json_object_get(row, "lessons");
         for (size_t j = 0; j < json_array_size(lessons); j++)
-            if (json_flag(json_array_get(lessons, j), "from_earlier_run"))
-                note_add(run->notes, key_of(row),
-                         "FROM has no file for %s, so that of an earlier run was graded.",
-                         json_text(json_array_get(lessons, j), "id"));
+            if (*json_text(json_array_get(lessons, j), "note"))
+                note_add(run->notes, key_of(row), "%s",
+                         json_text(json_array_get(lessons, j), "note"));
+        const char *status = json_text(json_object_get(row, "student"), "unsubmitted");
+        if (*status && json_text_is(row, "state", "review"))
+            note_add(run->notes, key_of(row),
+                     "Moodle's status is \"%s\", so this may not be the work that was meant to "
+                     "count.%s",
+                     status, outcome);
         for (size_t j = 0; j < json_array_size(doubts); j++)
             note_add(run->notes, key_of(row), "%s%s", json_string_value(json_array_get(doubts, j)),
                      outcome);
@@ -156,19 +161,24 @@ static bool write_stubs(const struct run *run, GError **error)
     return true;
 }
 
-/* Replace a table of scores, or remove it if bytes is NULL. The instructor may have entered scores
- * there by hand, so the record has its hash, and a table that differs is copied first. */
+/* The record has the hash of each table of scores, since the instructor may edit one. */
+static bool was_edited(const json_t *record, const char *name, const char *path)
+{
+    g_autoptr(GBytes) old = file_read_bytes(path, SIZE_MAX, NULL);
+    g_autofree char *hash = old ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, old) : NULL;
+    return old && !json_text_is(record, name, hash);
+}
+
+/* Replace a table of scores, or remove it if bytes is NULL. One that was edited is copied first. */
 static bool write_scores(const struct run *run, json_t *record, const char *name, GBytes *bytes,
                          GError **error)
 {
     g_autofree char *path = run_path(run, "%s", name);
-    g_autoptr(GBytes) old = file_read_bytes(path, SIZE_MAX, NULL);
-    g_autofree char *old_hash = old ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, old) : NULL;
-    if (old && !json_text_is(record, name, old_hash)) {
+    if (was_edited(record, name, path)) {
         g_autofree char *copy = file_keep_copy(path, error);
         if (!copy)
             return false;
-        note_add(run->notes, name, "It had been edited. The edits are only in %s.", copy);
+        note_add(run->notes, name, "It had been edited, and was copied to %s.", copy);
     }
     if (!bytes) {
         remove(path);
@@ -179,13 +189,43 @@ static bool write_scores(const struct run *run, json_t *record, const char *name
     return file_write_bytes(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
-/* NULL where the sheet or the assignment is evidently the wrong one. */
-static GBytes *filled_sheet(const struct run *run, size_t *filled)
+/* The file to upload. NULL without a sheet, since an earlier file's scores may be out of date, and
+ * where the sheet or the assignment is evidently the wrong one. */
+static GBytes *filled_sheet(const struct run *run, json_t *record, struct filling *filling)
 {
-    g_autoptr(GBytes) sheet = sheet_fill(run->sheet, run->rows, run->notes, filled);
+    g_autofree char *path = run_path(run, "gradebook.csv");
+    entered_upgrade(record);
+    if (was_edited(record, "gradebook.csv", path))
+        entered_take_edits(record, path, run->sheet, run->grader->course);
+    if (!run->sheet)
+        return NULL;
+    g_autoptr(Entered) entered = entered_read(record, run->sheet);
+    g_autoptr(GBytes) sheet = sheet_fill(run->sheet, run->rows, entered, run->notes, filling);
     if (class_totals(run).mean == 0)
-        *filled = 0;
-    return *filled > 0 ? g_steal_pointer(&sheet) : NULL;
+        filling->matched = 0;
+    if (filling->matched == 0)
+        return NULL;
+    entered_write(entered, run->sheet, record);
+    return g_steal_pointer(&sheet);
+}
+
+/* Call each student in the notes by their name too, where the key does not show it. */
+static void name_students(const struct run *run)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < json_array_size(run->rows); i++) {
+        const json_t *who = json_object_get(json_array_get(run->rows, i), "student");
+        if (json_object_get(who, "listed_as"))
+            g_hash_table_insert(names, (char *)json_text(who, "key"),
+                                (char *)json_text(who, "name"));
+    }
+    for (size_t i = 0; i < json_array_size(run->notes); i++) {
+        json_t *note = json_array_get(run->notes, i);
+        const char *name = g_hash_table_lookup(names, json_text(note, "about"));
+        if (name)
+            json_object_set_new(note, "about",
+                                json_sprintf("%s (%s)", name, json_text(note, "about")));
+    }
 }
 
 /* The record comes last, so that a run which is cut short still finds the same moves. */
@@ -216,15 +256,15 @@ int run_finish(struct run *run)
     note_lessons(run);
     note_students(run);
     json_auto_t *moved = find_moves(run, record);
-    size_t filled = 0;
+    struct filling filling = {0};
     g_autoptr(GBytes) grades = g_string_free_to_bytes(grades_table(run));
-    /* Without a sheet, an earlier one is removed, since its scores may be out of date. */
-    g_autoptr(GBytes) sheet = run->sheet ? filled_sheet(run, &filled) : NULL;
+    g_autoptr(GBytes) sheet = filled_sheet(run, record, &filling);
+    name_students(run);
     if (!write_scores(run, record, "grades.csv", grades, &error) ||
         !write_scores(run, record, "gradebook.csv", sheet, &error) ||
         !write_all(run, record, moved, &error))
         return fault(error);
-    run_report(run, moved, filled);
+    run_report(run, moved, &filling);
     return json_find(run->rows, "state", "error") || (run->sheet && !sheet) ? EXIT_FAULT
                                                                             : EXIT_FINE;
 }

@@ -46,12 +46,15 @@ static json_t *count_lesson(const struct run *run, guint position, const char *l
             const char *id = json_string_value(json_array_get(ids, j));
             json_t *item = id ? json_find(items, "id", id) : NULL;
             if (id && !item) {
-                item = json_pack("{ss ss s[]}", "lesson", lesson->id, "id", id, "students");
+                item = json_pack("{ss ss s[] s[]}", "lesson", lesson->id, "id", id, "students",
+                                 "names");
                 json_object_update_missing(item, json_find(known, "id", id));
                 json_array_append_new(items, item);
             }
             json_array_append(json_object_get(item, "students"),
                               json_object_get(json_object_get(row, "student"), "key"));
+            json_array_append(json_object_get(item, "names"),
+                              json_object_get(json_object_get(row, "student"), "name"));
         }
     }
     return items;

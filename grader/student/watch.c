@@ -17,26 +17,27 @@ enum {
     LOOK_MILLISECONDS = 200 /* for folders that send no events */
 };
 
-/* The file that grading will find, which may have been moved or have its name in another case. */
-static char *saved_path(const struct lesson *lesson)
+static void add_bytes(GChecksum *sum, GBytes *bytes)
 {
-    bool usual = g_file_test(lesson->exercise, G_FILE_TEST_EXISTS);
-    g_autoptr(GPtrArray) paths = usual ? NULL : locate_files("exercises", NULL);
-    const char *found = paths ? locate_among(lesson, paths, NULL) : NULL;
-    return found ? g_build_filename("exercises", found, NULL) : g_strdup(lesson->exercise);
+    if (bytes && g_bytes_get_size(bytes) > 0)
+        g_checksum_update(sum, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
 }
 
-/* What has been saved of a lesson. Contents are compared, since a file's dates can lie. */
-static char *saved_state(const struct grader *grader, const struct lesson *lesson)
+/* What has been saved of a lesson, in any file that grading would look at. Contents are compared,
+ * since a file's dates can lie. */
+static char *saved_state(const struct grader *grader, const struct lesson *lesson,
+                         const GPtrArray *files)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
-    g_autofree char *path = saved_path(lesson);
-    const char *const paths[] = {path, lesson->stub};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        g_autoptr(GBytes) bytes = file_read_bytes(paths[i], grader_source_limit(grader), NULL);
-        if (bytes)
-            g_checksum_update(sum, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+    for (guint i = 0; i < files->len; i++) {
+        const struct work_file *file = files->pdata[i];
+        if (locate_concerns(grader->course, lesson, file)) {
+            g_checksum_update(sum, (const guchar *)file->path, -1);
+            add_bytes(sum, file->bytes);
+        }
     }
+    g_autoptr(GBytes) stub = file_read_bytes(lesson->stub, grader_source_limit(grader), NULL);
+    add_bytes(sum, stub);
     return g_strdup(g_checksum_get_string(sum));
 }
 
@@ -44,9 +45,10 @@ static char *saved_state(const struct grader *grader, const struct lesson *lesso
 static char *saved_states(const struct grader *grader, const GPtrArray *lessons)
 {
     GString *states = g_string_new(NULL);
+    g_autoptr(GPtrArray) files = own_files(grader);
     for (guint i = 0; i < lessons->len; i++) {
         const struct lesson *lesson = lessons->pdata[i];
-        g_autofree char *state = saved_state(grader, lesson);
+        g_autofree char *state = saved_state(grader, lesson, files);
         file_stamp(g_string_append(states, state), lesson->exercise);
     }
     return g_string_free(states, FALSE);
@@ -154,8 +156,9 @@ int command_watch(struct grader *grader, const struct settings *settings)
     const GPtrArray *lessons = grader->course->lessons;
     struct pollfd events = {.fd = watch_folders(lessons), .events = POLLIN};
     g_autoptr(GPtrArray) states = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) at_start = own_files(grader);
     for (guint i = 0; i < lessons->len; i++)
-        g_ptr_array_add(states, saved_state(grader, lessons->pdata[i]));
+        g_ptr_array_add(states, saved_state(grader, lessons->pdata[i], at_start));
     sigaction(SIGINT, &(struct sigaction){.sa_handler = stop}, NULL);
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = stop}, NULL);
 
@@ -171,10 +174,11 @@ int command_watch(struct grader *grader, const struct settings *settings)
             g_string_truncate(pending, 0);
         }
         size_t known = pending->len;
+        g_autoptr(GPtrArray) files = own_files(grader);
         for (guint i = 0; i < lessons->len; i++) {
             const struct lesson *lesson = lessons->pdata[i];
             g_autofree char *before = states->pdata[i];
-            states->pdata[i] = saved_state(grader, lesson);
+            states->pdata[i] = saved_state(grader, lesson, files);
             if (strcmp(before, states->pdata[i]) != 0)
                 g_string_append_printf(pending, "%s ", lesson->id);
         }

@@ -38,6 +38,8 @@ static void list_lesson(const struct lesson *lesson, const json_t *result)
         g_autofree char *state = describe_state(result);
         printf("  %-40s %7s  %s\n", lesson->exercise, score, state);
     }
+    if (*json_text(result, "note") && !json_text_is(result, "status", "missing"))
+        printf("    %s The zip has only the file that was graded.\n", json_text(result, "note"));
     g_autofree char *stub = file_read(lesson->stub, NULL);
     g_autofree char *hash = stub ? text_hash(stub) : NULL;
     if (hash && *json_text(result, "stub_sha256") && !json_text_is(result, "stub_sha256", hash))

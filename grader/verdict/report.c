@@ -58,15 +58,19 @@ static bool is_wrong(const json_t *item)
 static const json_t *next_among(const json_t *items)
 {
     const json_t *open = NULL;
+    const json_t *unjudged = NULL;
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
         if (is_wrong(item))
             return item;
         /* Someone on the short route has begun a later lesson and left earlier ones alone. */
         bool begun = json_flag(item, "attempted") && !json_flag(open, "attempted");
-        open = !is(item, "passed") && (!open || begun) ? item : open;
+        if (is(item, "unjudged"))
+            unjudged = unjudged ? unjudged : item;
+        else if (!is(item, "passed") && (!open || begun))
+            open = item;
     }
-    return open;
+    return open ? open : unjudged;
 }
 
 const json_t *report_next_lesson(const json_t *result)
@@ -100,7 +104,7 @@ static double hundredths(const json_t *item, const char *key)
 static void say_heading(const struct report *report, const char *word, const json_t *lesson,
                         const json_t *item)
 {
-    say(report, RED, "%s", word);
+    say(report, is(item, "unjudged") ? YELLOW : RED, "%s", word);
     say(report, BOLD, " %s", json_text(lesson, *json_text(lesson, "file") ? "file" : "id"));
     if (json_object_get(item, "line"))
         say(report, BOLD, ":%.0f", json_number(item, "line"));
@@ -113,6 +117,8 @@ static void say_function(const struct report *report, const json_t *lesson, cons
 {
     if (is(function, "failed"))
         say_heading(report, "FAIL", lesson, function);
+    if (is(function, "unjudged"))
+        say_heading(report, "NOT JUDGED", lesson, function);
     if (*json_text(function, "explanation")) {
         g_autofree char *explanation = text_wrap(json_text(function, "explanation"), 88);
         say_block(report, CYAN, explanation, "  ");
@@ -160,6 +166,20 @@ static void say_edited_stub(const struct report *report, const json_t *result)
             lesson->stub, lesson->exercise);
 }
 
+static void say_note(const struct report *report, const json_t *lesson)
+{
+    if (*json_text(lesson, "note") && !is(lesson, "missing"))
+        say(report, YELLOW, "%s\n%s\n", json_text(lesson, "note"),
+            report->style.own_work ? "`make submit` packs only the file that was graded.\n" : "");
+}
+
+/* The file for the student to go on with. */
+static const char *file_of(const struct report *report, const json_t *result)
+{
+    return *json_text(result, "file") ? json_text(result, "file")
+                                      : lesson_of(report, result)->exercise;
+}
+
 static void say_row(const struct report *report, const char *name, int width, const json_t *item)
 {
     g_autofree char *score =
@@ -173,6 +193,8 @@ static void say_row(const struct report *report, const char *name, int width, co
     else if (is(item, "unfinished") && blanks)
         say(report, json_flag(item, "attempted") ? YELLOW : FAINT, "unfinished: %zu blank%s left",
             blanks, blanks == 1 ? "" : "s");
+    else if (is(item, "unjudged"))
+        say(report, YELLOW, "partly not judged here");
     else if (is(item, "missing"))
         say(report, YELLOW, "missing: %s", json_text(item, "message"));
     else
@@ -272,14 +294,16 @@ static void say_next_step(const struct report *report, const json_t *result)
     if (is(next, "missing"))
         say(report, NULL, " put your file at %s, or start afresh with `make reset LESSON=%s`.\n",
             lesson->exercise, lesson->number);
+    else if (is(next, "unjudged"))
+        say(report, NULL, " hand it in as it is. Your instructor's grader can judge all of it.\n");
     else if (is(next, "error"))
         say(report, NULL, " try again, and show the message to your instructor if it stays.\n");
     else if (is(next, "compile_error"))
-        say(report, NULL, " mend %s, then run `make grade LESSON=%s`.\n", lesson->exercise,
+        say(report, NULL, " mend %s, then run `make grade LESSON=%s`.\n", file_of(report, next),
             lesson->number);
     else
         say(report, NULL, " work on %s in %s. Stuck? `make hint LESSON=%s`\n",
-            json_text(report_next_function(next), "name"), lesson->exercise, lesson->number);
+            json_text(report_next_function(next), "name"), file_of(report, next), lesson->number);
 }
 
 char *report_text(const struct course *course, const json_t *result, struct report_style style)
@@ -291,6 +315,8 @@ char *report_text(const struct course *course, const json_t *result, struct repo
     for (size_t i = 0; i < json_array_size(lessons); i++)
         say_details(&report, json_array_get(lessons, i));
     say_progress(&report, result);
+    for (size_t i = 0; i < json_array_size(lessons); i++)
+        say_note(&report, json_array_get(lessons, i));
     for (size_t i = 0; style.own_work && i < json_array_size(lessons); i++)
         say_edited_stub(&report, json_array_get(lessons, i));
     say_next_step(&report, result);

@@ -74,9 +74,10 @@ START_TEST(moodle_comes_in_folders_or_flat)
            "Иван Петров_102_assignsubmission_file_/top_p.c", stub,
            "Zoe\xcc\x88_103_assignsubmission_file_top_p.c", right,
            ". Singh_104_assignsubmission_file/top_p.c", right, NULL);
-    write_text("sheet.csv", "Identifier,Full name,Status,Grade,Maximum Grade\n"
-                            "Participant 101,I,Submitted for grading - 2 hours late - ,,10\n"
-                            "Participant 103,Z,Submitted for grading -  - ,,10\n");
+    write_text("sheet.csv",
+               "Identifier,Full name,Status,Grade,Maximum Grade\n"
+               "Participant 101,Иван Петров,Submitted for grading - 2 hours late - ,,10\n"
+               "Participant 103,Zoë,Submitted for grading -  - ,,10\n");
     assert_run(0, "LC_ALL=C " GRADE "--from=work/m.zip --sheet=sheet.csv");
     assert_has(output, ", 1 late");
     assert_file_has("out/grades.csv", "101,,10,10,graded,late,");
@@ -129,13 +130,15 @@ START_TEST(rivals_are_settled_by_rule_or_reported)
     write_text("work/older-stub/lessons/05-top-p/top_p.c", right);
     write_text("work/whole-course/" USUAL, stub);
     write_text("work/whole-course/lessons/05-top-p/top_p.c", stub);
-    write_text("work/whole-course/solutions/05-top-p/top_p.c", right);
+    assert_run(
+        0,
+        "cp -R solutions lessons \"$TOP/lib\" \"$TOP/docs\" \"$TOP/README.md\" work/whole-course");
     assert_run(0, GRADE "--from=work");
     assert_student("differ", "review", 0);
     assert_has(output, "Both a/top_p.c and b/top_p.c");
     assert_student("same", "graded", 10);
     assert_student("twice", "review", 0);
-    assert_student("misnamed", "review", 0);
+    assert_student("misnamed", "graded", 10);
     assert_student("wrong-copy", "review", 0);
     assert_student("older-stub", "review", 0);
     assert_student("whole-course", "graded", 0);

@@ -109,7 +109,7 @@ END_TEST
 START_TEST(a_partial_download_drops_nobody)
 {
     write_class();
-    write_text("work/flo/top_p.c.txt", right);
+    write_text("work/flo/top_p.pdf", "%PDF");
     write_text("late/bo/top_p.c", right);
     assert_run(0, GRADE "--from=work && cp out/results/cy.json . && echo 7 >> out/grades.csv\n"
                         "echo mine > out/feedback/ann.txt && " GRADE "--from=late");
@@ -175,8 +175,7 @@ START_TEST(an_assignment_names_the_lessons_and_the_column)
     assert_run(0, CLASS "grade --from=work --out=out --assignment=Cut --sheet=sheet.csv");
     assert_has(output, "scaled from 10 points to its 50");
     assert_has(output, "Absent: In the sheet as 3, with no submission");
-    assert_file_has("out/gradebook.csv",
-                    "\"Doe, Jane\",1,A,3,50\n\"Roe, Bob\",2,A,4,0\nAbsent,3,A,5,\n");
+    assert_file_has("out/gradebook.csv", "\"Doe, Jane\",1,A,50\n\"Roe, Bob\",2,A,0\n");
 
     assert_run(2, CLASS "grade --from=work --out=out --assignment=cut --sheet=out/gradebook.csv");
     assert_has(output, "would be replaced");
@@ -197,8 +196,8 @@ START_TEST(an_assignment_names_the_lessons_and_the_column)
     /* A fault of the grader is nobody's zero. */
     assert_run(2, "rm -r out/feedback/roebob_2.html && mkdir out/feedback/roebob_2.html\n" CLASS
                   "grade --from=work --out=out --assignment=cut --sheet=sheet.csv");
-    assert_file_has("out/gradebook.csv", "\"Doe, Jane\",1,A,3,50\n\"Roe, Bob\",2,A,4,\n");
-    assert_file_has("out/grades.csv", "roebob,2,,,10,error");
+    assert_run(0, "grep -q Doe out/gradebook.csv && ! grep Roe out/gradebook.csv");
+    assert_file_has("out/grades.csv", "\"Roe, Bob\",2,,,10,error");
     write_text("lessons/course.ini", settings);
 }
 END_TEST
@@ -253,8 +252,10 @@ START_TEST(nobody_is_graded_without_confinement)
 {
     write_class();
     /* The checkout may lie where an ordinary user cannot reach it. */
-    assert_run(0, "mkdir -p programs && cp \"$BIN/class\" programs && chmod -R a+rX .");
-    assert_run(2, "BIN=programs; \"$LAUNCH\" --no-landlock --user " GRADE "--from=work");
+    assert_run(0,
+               "mkdir -p programs/bin && cp \"$BIN/class\" \"$BIN/toolchain.txt\" programs/bin &&"
+               "chmod -R a+rX .");
+    assert_run(2, "BIN=programs/bin; \"$LAUNCH\" --no-landlock --user " GRADE "--from=work");
     assert_has(output, "cannot be confined");
     assert_run(0, "test ! -e out");
 }

@@ -1,5 +1,5 @@
 /* Gradebooks as spreadsheets save them. In each sheet here, @@ stands for the cell to fill in. */
-#include "class/sheet.h"
+#include "class/entered.h"
 
 #include "tests/support.h"
 
@@ -30,8 +30,9 @@ static GBytes *fill(GBytes *saved, json_t *students, const char *typed, const ch
     g_autoptr(Sheet) sheet = sheet_open("sheet.csv", typed, title, &course, &error);
     json_decref(notes);
     notes = json_array();
-    size_t filled;
-    return sheet ? sheet_fill(sheet, rows, notes, &filled) : NULL;
+    struct filling filling;
+    g_autoptr(Entered) entered = sheet ? entered_read(NULL, sheet) : NULL;
+    return sheet ? sheet_fill(sheet, rows, entered, notes, &filling) : NULL;
 }
 
 static GBytes *saved_as(const char *sheet, const char *cell, const char *encoding)
@@ -43,11 +44,12 @@ static GBytes *saved_as(const char *sheet, const char *cell, const char *encodin
     return g_bytes_new_take(bytes, size);
 }
 
+/* upload is NULL where it is the whole sheet. */
 static void assert_filled(const char *sheet, const char *encoding, json_t *students,
-                          const char *cell)
+                          const char *cell, const char *upload)
 {
     g_autoptr(GBytes) saved = saved_as(sheet, "", encoding);
-    g_autoptr(GBytes) expected = saved_as(sheet, cell, encoding);
+    g_autoptr(GBytes) expected = saved_as(upload ? upload : sheet, cell, encoding);
     g_autoptr(GBytes) got = fill(saved, students, NULL, "Cut");
     ck_assert_msg(got != NULL, "%s", error ? error->message : "");
     ck_assert_msg(g_bytes_equal(got, expected), "got:\n%.*s", (int)g_bytes_get_size(got),
@@ -55,54 +57,83 @@ static void assert_filled(const char *sheet, const char *encoding, json_t *stude
 }
 
 static const struct {
-    const char *source, *encoding, *cell, *sheet;
+    const char *source, *name, *encoding, *cell, *sheet, *upload;
 } saved[] = {
-    {"canvas", "UTF-8", "22.5", CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\nRoe,13,s2,br,A,7\n"},
-    {"canvas", "WINDOWS-1252", "22.5", CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\r\n,,,,,\r\n"},
-    {"canvas", "SHIFT_JIS", "22.5", CANVAS "表 太郎,12,s1,jd,A,@@"},
-    {"canvas", "UTF-16LE", "22.5", "\xef\xbb\xbfStudent\tID\tCut (9)\r\nJané\t12\t@@\r\n"},
-    {"canvas", "UTF-16BE", "22.5", "\xef\xbb\xbfStudent,ID,Cut (9)\rJané,12,@@\r"},
-    {"canvas", "UTF-8", "22.5",
-     "\xef\xbb\xbf\"Student\",\"ID\",\"Cut (9)\"\n\"a\nb\",\"12\",\"@@\"\n"},
-    {"canvas", "UTF-8", "7,5",
-     "sep=;\nSTUDENT ;id;CUT (9);\nPoints Possible;;10,00;\nDoe, J;12,0;@@;\n"},
-    {"canvas", "UTF-8", "\"7,5\"",
-     "Student,ID,Cut (9)\n,,Manual Posting\nPoints Possible,,\"10,00\"\nJ,12,@@\n"},
-    {"canvas", "UTF-8", "22.5", "Grades 2027\n\nCut（9）,ID,Student\n\n@@,12.0,J\n  \n"},
-    {"canvas", "UTF-8", ",,22.5", "Student,ID,Section,Cut (9),Total\nJ,12@@\n"},
-    {"moodle", "UTF-8", "75", MOODLE "Participant 12,Jane Doe,j@x.edu,Submitted,@@,100.00,Yes\n"},
-    {"moodle", "UTF-8", "3,75",
-     "Kurs "
-     "2027\nID;Name;Status;Bewertung;Bestwertung;Änderbar\nTeilnehmer/"
-     "in12;Jo;Abgegeben;@@;5,00;Ja\n"
-     "Teilnehmer/in13;Al;Keine;1,00;5,00;Ja\n"},
-    {"moodle", "UTF-8", "75",
-     "ID,フルネーム,状態,評点,最大評点\n参加者 12,太郎,提出済み,@@,100.00\n"},
+    {"canvas", "doejané", "UTF-8", "22.5", CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\nRoe,13,s2,br,A,7\n",
+     CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\n"},
+    {"canvas", "doejané", "WINDOWS-1252", "22.5", CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\r\n,,,,,\r\n",
+     CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\n"},
+    {"canvas", "表太郎", "SHIFT_JIS", "22.5", CANVAS "表 太郎,12,s1,jd,A,@@\n", NULL},
+    {"canvas", "jané", "UTF-16LE", "22.5", "\xef\xbb\xbfStudent\tID\tCut (9)\r\nJané\t12\t@@\r\n",
+     NULL},
+    {"canvas", "jané", "UTF-16BE", "22.5", "\xef\xbb\xbfStudent,ID,Cut (9)\rJané,12,@@\r", NULL},
+    {"canvas", "ab", "UTF-8", "22.5",
+     "\xef\xbb\xbf\"Student\",\"ID\",\"Cut (9)\"\n\"a\nb\",\"12\",\"@@\"\n", NULL},
+    {"canvas", "doej", "UTF-8", "7,5",
+     "sep=;\nSTUDENT ;id;CUT (9);\nPoints Possible;;10,00;\nDoe, J;12,0;@@;\n",
+     "STUDENT ;id;CUT (9)\nPoints Possible;;10,00\nDoe, J;12,0;@@\n"},
+    {"canvas", "j", "UTF-8", "\"7,5\"",
+     "Student,ID,Cut (9)\n,,Manual Posting\nPoints Possible,,\"10,00\"\nJ,12,@@\n",
+     "Student,ID,Cut (9)\nPoints Possible,,\"10,00\"\nJ,12,@@\n"},
+    {"canvas", "j", "UTF-8", "22.5", "Grades 2027\n\nCut（9）,ID,Student\n\n@@,12.0,J\n  \n",
+     "Cut（9）,ID,Student\n@@,12.0,J\n"},
+    {"canvas", "j", "UTF-8", "22.5", "Student,ID,Section,Cut (9),Total\nJ,12\n",
+     "Student,ID,Section,Cut (9)\nJ,12,,@@\n"},
+    {"canvas", "doejo", "UTF-8", "22.5",
+     "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Root Account,Section,Notes,"
+     "Cut (9),Override Score\nDoe,Jo,12,s,l,i,r,A,ill,,90\n",
+     "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Root Account,Section,Cut (9)\n"
+     "Doe,Jo,12,s,l,i,r,A,@@\n"},
+    {"moodle", "Jané OHara", "WINDOWS-1252", "75",
+     MOODLE "Participant 12,Jané O'Hara,j@x.edu,Submitted,@@,100.00,Yes\n", NULL},
+    {"moodle", "Jo", "UTF-8", "3,75",
+     "Kurs 2027\nID;Name;Status;Bewertung;Bestwertung;Änderbar\n"
+     "Teilnehmer/in12;Jo;Abgegeben;@@;5,00;Ja\nTeilnehmer/in13;Al;Keine;1,00;5,00;Ja\n",
+     NULL},
+    {"moodle", "太郎", "UTF-8", "75",
+     "ID,フルネーム,状態,評点,最大評点\n参加者 12,太郎,提出済み,@@,100.00\n", NULL},
+    /* Blind marking, with and without the right to see names. */
+    {"moodle", "Participant", "UTF-8", "75",
+     "Identifier,Status,Grade,Maximum grade\nParticipant 12,Submitted,@@,100\n", NULL},
+    {"moodle", "Teilnehmerin", "UTF-8", "75",
+     "ID,Name,Status,Bewertung,Bestwertung\nTeilnehmer/in12,Jo,Abgegeben,@@,100\n", NULL},
+    /* Older versions give each member a copy, under the group's name and their own. */
+    {"moodle", "Red-Jo Li", "UTF-8", "75",
+     "Identifier,Full name,Status,Group,Grade,Maximum grade\nParticipant 12,Jo Li,S,Red,@@,100\n"
+     "Participant 13,Al,S,Red,,100\n",
+     NULL},
+    {"moodle", "Ramp;D 1", "UTF-8", "75",
+     "ID,Name,Status,Gruppe,Bewertung,Bestwertung\nTeilnehmer/in12,Jo,A,Blau,,100\n"
+     "Teilnehmer/in13,Al,A,R&D_1,@@,100\nTeilnehmer/in14,Bo,A,R&D_1,@@,100\n",
+     NULL},
+    {"moodle", "AB", "UTF-8", "",
+     "Identifier,Full name,Status,Group,Grade,Maximum grade\nParticipant 12,Jo,S,A/B,,100\n"
+     "Participant 13,Al,S,A:B,,100\n",
+     NULL},
+    {"moodle", "Al", "UTF-8", "", MOODLE "Participant 12,Jo,j@x.edu,Submitted,,100,Yes\n", NULL},
+    {"moodle", "Jo", "UTF-8", "", MOODLE "Participant 12,Jo,j@x.edu,Submitted,,100,No\n", NULL},
 };
 
 START_TEST(only_the_grade_changes)
 {
     assert_filled(saved[_i].sheet, saved[_i].encoding,
-                  json_pack("[o]", student(saved[_i].source, "x", "12", "graded")), saved[_i].cell);
+                  json_pack("[o]", student(saved[_i].source, saved[_i].name, "12", "graded")),
+                  saved[_i].cell, saved[_i].upload);
 }
 END_TEST
 
 START_TEST(only_a_final_score_is_entered)
 {
     assert_filled(
-        CANVAS "A,1,,,,\nB,2,,,,5\nC,3,,,,\nD,4,,,,EX\nE,5,,,,22.50\n", "UTF-8",
-        json_pack("[ooooo]", student("canvas", "a", "1", "error"),
+        CANVAS "A,1,,,,\nB,2,,,,5\nC,3,,,,\nD,4,,,,EX\nE,5,,,,22.50\nF,6,,,,3\n", "UTF-8",
+        json_pack("[oooooo]", student("canvas", "a", "1", "error"),
                   student("canvas", "b", "2", "review"), student("canvas", "c", "3", "missing"),
-                  student("canvas", "d", "4", "graded"), student("canvas", "e", "5", "graded")),
-        "");
-    ck_assert_uint_eq(json_array_size(notes), 1);
+                  student("canvas", "d", "4", "graded"), student("canvas", "e", "5", "graded"),
+                  student("canvas", "f", "6", "graded")),
+        "", CANVAS);
+    ck_assert_uint_eq(json_array_size(notes), 2);
     assert_has(json_text(json_find(notes, "about", "d"), "text"), "\"EX\", which is kept");
-
-    g_autoptr(GBytes) sheet = saved_as(CANVAS "A,1,,,,3\n", "", "UTF-8");
-    g_bytes_unref(
-        fill(sheet, json_pack("[o]", student("canvas", "a", "1", "graded")), "cut (9)", NULL));
-    assert_has(json_text(json_find(notes, "about", "a"), "text"),
-               "had 3, which is replaced by 22.5");
+    assert_has(json_text(json_array_get(notes, 0), "text"), "has 3, which nextok did not enter");
 }
 END_TEST
 
@@ -119,11 +150,33 @@ START_TEST(people_are_matched_or_listed_and_never_guessed)
                   student("folder", "two", "", "graded"), student("moodle", "m", "8", "graded"),
                   student("gradescope", "Other", "8", "graded"),
                   student("canvas", "Other", "99", "graded")),
-        "22.5");
+        "22.5", CANVAS "\"Doe, Jane\",1,,,,@@\nBob,2,,br2,,@@\nCy,3,7,,,@@\n");
     assert_has(json_text(json_find(notes, "about", "Al Li"), "text"), "more than one row");
     assert_has(json_text(json_find(notes, "about", "Two"), "text"), "more than one submission");
     assert_has(json_text(json_find(notes, "about", "m"), "text"), "no row");
     assert_has(json_text(json_find(notes, "about", "Li Al"), "text"), "no submission");
+}
+END_TEST
+
+START_TEST(a_canvas_name_is_a_person_a_group_or_a_contradiction)
+{
+    const char *sheet = CANVAS "Ann,1,,,,\nBo,2,,,,\nCy,3,,,,\nDi,4,,,,\n";
+    assert_filled(sheet, "UTF-8",
+                  json_pack("[oooo]", student("canvas", "ann", "1", "graded"),
+                            student("canvas", "bo", "2", "graded"),
+                            student("canvas", "stranger", "3", "graded"),
+                            student("canvas", "cy", "4", "graded")),
+                  "22.5", CANVAS "Ann,1,,,,@@\nBo,2,,,,@@\n");
+    assert_has(json_text(json_find(notes, "about", "cy"), "text"),
+               "number 4 of the sheet is \"Di\"");
+    assert_filled(sheet, "UTF-8",
+                  json_pack("[oooo]", student("canvas", "owls", "1", "graded"),
+                            student("canvas", "larks", "2", "graded"),
+                            student("canvas", "larks", "3", "graded"),
+                            student("canvas", "anon_Ab3dE", "anon_Ab3dE", "graded")),
+                  "22.5", CANVAS "Ann,1,,,,@@\n");
+    assert_has(json_text(json_find(notes, "about", "owls"), "text"), "Taken for a group");
+    assert_has(json_text(json_find(notes, "about", "anon_Ab3dE"), "text"), "anonymous");
 }
 END_TEST
 
@@ -178,6 +231,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, people_are_matched_or_listed_and_never_guessed);
     tcase_add_loop_test(tests, an_unclear_sheet_is_refused_with_the_cause, 0,
                         G_N_ELEMENTS(refused));
+    tcase_add_test(tests, a_canvas_name_is_a_person_a_group_or_a_contradiction);
     tcase_add_test(tests, any_text_is_one_cell_and_no_formula);
     return suite;
 }

@@ -41,7 +41,8 @@ static void prepare(void)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
     assert_run(0, "mkdir -p grader/class && cp \"$TOP/grader/class/pages.css\" grader/class\n"
-                  "rm -rf work out && mkdir work");
+                  "rm -rf work out exercises/05-top-p/* && mkdir work\n"
+                  "cp lessons/05-top-p/top_p.c " USUAL);
     right = right_but("");
     mistaken = answer("", "above + probs[order[rank]] < p");
     stub = read_text("lessons/05-top-p/top_p.c");
@@ -105,4 +106,16 @@ const char *reason_for(const char *key, const char *path)
     const json_t *file = json_find(json_object_get(result_of(key), "files"), "path", path);
     ck_assert_msg(file != NULL, "%s is not listed for %s", path, key);
     return json_text(file, "reason");
+}
+
+void forget_history(void)
+{
+    g_autoptr(GPtrArray) paths = files_matching("out/results/*.json");
+    g_ptr_array_add(paths, g_strdup("out/class.json"));
+    for (guint i = 0; i < paths->len; i++) {
+        json_auto_t *file = json_read(paths->pdata[i], NULL);
+        json_object_del(file, "history");
+        json_object_del(file, "entered");
+        ck_assert(json_write(paths->pdata[i], file, NULL));
+    }
 }

@@ -28,6 +28,9 @@ const json_t *lesson_of(const char *key);
 /* Why a student's file was not graded; "" if it was. */
 const char *reason_for(const char *key, const char *path);
 
+/* Make out/ as versions wrote it that kept no history of files or of entered scores. */
+void forget_history(void);
+
 #define assert_student(key, state, score)                                 \
     do {                                                                  \
         ck_assert_str_eq(json_text(result_of(key), "state"), state);      \
