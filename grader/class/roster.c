@@ -318,6 +318,9 @@ GPtrArray *roster_read(const struct grader *grader, const char *from, const char
                        json_t *notes, GError **error)
 {
     struct sorter sorter = sorter_new(grader->course);
+    g_autofree char *lower = g_ascii_strdown(from, -1);
+    if (codepage && !g_str_has_suffix(lower, ".zip"))
+        note_add(notes, "CODEPAGE", "It applies only where FROM is a zip.");
     sorter.entries = entries_list(grader, from, codepage, error);
     return sorter_finish(&sorter, sorter.entries && sort_class(&sorter, from, notes, error));
 }

@@ -330,6 +330,12 @@ static void add_suspects(struct search *search, bool attempted, struct location 
     }
 }
 
+static char *ask_to_rename(const struct lesson *lesson, const struct work_file *file)
+{
+    return g_strdup_printf("There is no %s. If %s is your work, save it as %s.", lesson->file,
+                           file->path, lesson->exercise);
+}
+
 static void choose(struct search *search, struct location *location)
 {
     const struct lesson *lesson = search->lesson;
@@ -355,8 +361,7 @@ static void choose(struct search *search, struct location *location)
         location->note = g_strdup_printf("%s may have work on %s in it, but %s was graded.",
                                          rival->path, lesson->id, file->path);
     else if (rival)
-        location->note = g_strdup_printf("There is no %s. If %s is your work, save it as %s.",
-                                         lesson->file, rival->path, lesson->exercise);
+        location->note = ask_to_rename(lesson, rival);
     else if (file && named && file != named && named->upload >= file->upload &&
              !has_work(search, named))
         location->note = g_strdup_printf("%s was graded as %s, since %s has no work in it.",
@@ -376,9 +381,12 @@ struct location *locate_exercise(const struct course *course, const struct lesso
     location->rivals = g_ptr_array_new();
     sort_files(&search, course, files);
     choose(&search, location);
-    if (!location->file)
-        location->absence = location->note ? g_strdup(location->note)
-                                           : g_strdup_printf("There is no %s.", lesson->file);
+    if (!location->file && location->note)
+        location->absence = g_strdup(location->note);
+    else if (!location->file && candidates->len > 0)
+        location->absence = ask_to_rename(lesson, candidates->pdata[0]);
+    else if (!location->file)
+        location->absence = g_strdup_printf("There is no %s.", lesson->file);
     g_free(search.stub_code);
     return location;
 }
