@@ -149,7 +149,7 @@ static void parcel(struct figures *figures)
                    100 * probs[i]);
     }
     figure_need(
-        figures, "parcel", covered < 1,
+        figures, "parcel", covered < 0.9995,
         "each token's \"p\" or \"logprob\" in the whole vocabulary, adding up to less than 1");
     figure(figures, "parcel.more", "%s", covered > 0.9 ? "a little more" : "more");
     figure(figures, "parcel.count", "%zu", top->n);

@@ -136,6 +136,11 @@ static void compare(struct figures *figures, const struct set *parcel, const str
            : lead > 0         ? "surer"
                               : "less sure",
            lead >= 0.005 ? " still" : "");
+    size_t before = view_at(figures, parcel, 1).reach, after = view_at(figures, parcel, 2).reach;
+    if (before == after)
+        figure(figures, "parcel.reach", "stays at %zu", before);
+    else
+        figure(figures, "parcel.reach", "goes from %zu to %zu", before, after);
     figure(figures, "parcel.others", "%s",
            view_at(figures, parcel, 1).probs[parcel->named] < 0.05 ? "unlikely" : "an underdog");
 

@@ -51,14 +51,19 @@ static const char *path_text(struct figures *figures, const nt_model *model,
 static void draw_model(struct figures *figures)
 {
     const nt_column *first = figure_column(figures, "two-steps", "probs", NULL);
-    const nt_column *greedy = figure_column(figures, "two-steps", "path", NULL);
+    /* From the search itself, so that the picture and the text settle a tie alike. */
+    nt_model *model = load_model(figures, "two-steps");
+    nt_beam_result result = search(figures, model, 1, 2);
+    const char *greedy[] = {nt_model_text(model, result.paths[0].tokens[0]),
+                            nt_model_text(model, result.paths[0].tokens[1])};
+    nt_beam_result_free(&result);
 
     nt_tree *tree = NULL;
     figure_check(figures, nt_tree_new("Greedy's path through the toy model", &tree));
     nt_node root = {.parent = NT_TREE_ROOT, .text = "start", .prob = NAN, .flags = NT_NODE_PLAIN};
     figure_check(figures, nt_tree_add(tree, &root, NULL));
     for (size_t i = 0; i < first->n; i++) {
-        bool taken = strcmp(first->labels[i], greedy->labels[0]) == 0;
+        bool taken = strcmp(first->labels[i], greedy[0]) == 0;
         nt_node word = {.parent = 0,
                         .text = first->labels[i],
                         .prob = first->values[i],
@@ -72,7 +77,10 @@ static void draw_model(struct figures *figures)
                i ? "\n" : "| First word | Second word |\n|---|---|\n",
                figure_token(figures, first->labels[i]), first->values[i]);
         for (size_t j = 0; j < second->n; j++) {
-            bool chosen = taken && strcmp(second->labels[j], greedy->labels[1]) == 0;
+            bool chosen = taken && strcmp(second->labels[j], greedy[1]) == 0;
+            if (chosen)
+                figure(figures, "beam.greedy.product", "%.3g × %.3g", first->values[i],
+                       second->values[j]);
             nt_node leaf = {.parent = parent,
                             .text = second->labels[j],
                             .prob = second->values[j],
@@ -85,7 +93,6 @@ static void draw_model(struct figures *figures)
     }
     figure_tree(figures, "greedy.svg", tree);
     nt_tree_free(tree);
-    figure(figures, "beam.greedy.product", "%.3g × %.3g", greedy->values[0], greedy->values[1]);
 }
 
 /* What a search weighed at each step. */

@@ -173,9 +173,9 @@ static void describe_loop(struct figures *figures, const struct writer *writer,
 static const char *commonest(const struct writer *writer, const struct text *text)
 {
     size_t best = 0, most = 0;
-    for (size_t i = 2; i < 2 + writer->length; i++) {
+    for (size_t i = 1; i < 2 + writer->length; i++) {
         size_t count = 0;
-        for (size_t j = 2; j < 2 + writer->length; j++)
+        for (size_t j = 1; j < 2 + writer->length; j++)
             count += same_words(text->words + i, text->words + j, 1);
         if (count > most) {
             best = i;

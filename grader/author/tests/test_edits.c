@@ -19,11 +19,18 @@ static void share_cache(void)
     run("mkdir -p build && cp -R \"$TOP/build/cache\" build");
 }
 
+/* The cache knows the files that a compile reads by their identity, so those are the checkout's. */
 static void restore(void)
 {
-    assert_run(0, "rm -r lessons data solutions && for part in lessons data solutions; do\n"
-                  "    cp -Rp \"$TOP/$part\" . || exit\n"
-                  "done; rm -f solutions/seed");
+    assert_run(
+        0, "rm -r lessons data solutions && for part in lessons data solutions; do\n"
+           "    cp -R \"$TOP/$part\" . || exit\n"
+           "done; rm -f solutions/seed; ln -sf \"$TOP/lessons/course.h\" lessons\n"
+           "for json in lessons/*/lesson.json; do\n"
+           "    set -- \"$TOP/${json%%/*}\"; test -f \"$1/harness.c\" && harness=harness.c || "
+           "harness=\n"
+           "    ln -sf \"$1\"/*.h \"$1/lesson.json\" ${harness:+\"$1/$harness\"} \"${json%%/*}\"\n"
+           "done");
 }
 
 /* The folders' names of the lessons that name a set, divided by spaces. */
