@@ -94,11 +94,13 @@ static void five_words(struct figures *figures)
     const char *labels[FIGURE_TOY];
     double weights[FIGURE_TOY];
     bool negative = false;
+    double largest = 0;
     for (size_t i = 0; i < rows; i++) {
         labels[i] = figure_format(figures, "%s, logit %s", words->labels[i],
                                   logit_text(figures, words->values[i]));
         negative |= words->values[i] < 0 && probs[i] >= 0.00005;
         weights[i] = exp(words->values[i]);
+        largest = fmax(largest, weights[i]);
         figure(figures, "five-words.probs", "%s%.4f", i ? ", " : "", probs[i]);
     }
     figure(figures, "five-words.negative", "%s",
@@ -107,7 +109,7 @@ static void five_words(struct figures *figures)
                 &(struct bars){.title = "From logits to probabilities",
                                .labels = labels,
                                .rows = rows,
-                               .format = "%.2f",
+                               .format = largest >= 1 && largest < 1e5 ? "%.2f" : "%.3g",
                                .series = {{"Weight, e^logit", weights}, {"Probability", probs}}});
 }
 

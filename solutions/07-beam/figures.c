@@ -6,26 +6,38 @@
 #include <nextok/distribution.h>
 #include <string.h>
 
-static nt_model *load_model(struct figures *figures, const char *name)
-{
-    return figure_model(figures, figure_data(figures, name, NT_DATA_TREE));
-}
-
 /* Two decimals, or more for a probability that two would hide. */
 static const char *prob_text(struct figures *figures, double logprob)
 {
     return figure_format(figures, "%.*f", exp(logprob) < 0.1 ? 3 : 2, exp(logprob));
 }
 
-static void need_two_steps(struct figures *figures)
+/* The toy's first two steps, with each branch named by its whole text. Its ids then follow the
+ * file's order in every step, so that ties fall as they do in the lesson's cases. */
+static nt_model *toy_model(struct figures *figures)
 {
     const nt_data *data = figure_data(figures, "two-steps", NT_DATA_TREE);
+    nt_branch branches[data->branch_count];
+    size_t count = 0, first = 0;
+    const char *first_word = "";
     for (size_t i = 0; i < data->branch_count; i++) {
-        const nt_branch *branch = &data->branches[i];
-        bool goes_on = i + 1 < data->branch_count && branch[1].parent == i;
-        figure_need(figures, "two-steps", goes_on || branch->parent != NT_PROMPT,
-                    "a \"next\" after every first word");
+        nt_branch branch = data->branches[i];
+        if (branch.parent == NT_PROMPT) {
+            bool goes_on = i + 1 < data->branch_count && data->branches[i + 1].parent == i;
+            figure_need(figures, "two-steps", goes_on, "a \"next\" after every first word");
+            first = count;
+            first_word = branch.text;
+            branches[count++] = branch;
+        } else if (data->branches[branch.parent].parent == NT_PROMPT) {
+            const char *text = figure_format(figures, "%s%s%s", first_word, data->separator,
+                                             branch.is_end ? NT_END_TEXT : branch.text);
+            branches[count++] =
+                (nt_branch){.parent = first, .text = text, .logprob = branch.logprob};
+        }
     }
+    nt_model *model = NULL;
+    figure_check(figures, nt_tree_model_new(NULL, NULL, branches, count, &model));
+    return model;
 }
 
 static nt_beam_result search(struct figures *figures, nt_model *model, size_t width, size_t steps)
@@ -51,12 +63,7 @@ static const char *path_text(struct figures *figures, const nt_model *model,
 static void draw_model(struct figures *figures)
 {
     const nt_column *first = figure_column(figures, "two-steps", "probs", NULL);
-    /* From the search itself, so that the picture and the text settle a tie alike. */
-    nt_model *model = load_model(figures, "two-steps");
-    nt_beam_result result = search(figures, model, 1, 2);
-    const char *greedy[] = {nt_model_text(model, result.paths[0].tokens[0]),
-                            nt_model_text(model, result.paths[0].tokens[1])};
-    nt_beam_result_free(&result);
+    char *const *greedy = figure_column(figures, "two-steps", "path", NULL)->labels;
 
     nt_tree *tree = NULL;
     figure_check(figures, nt_tree_new("Greedy's path through the toy model", &tree));
@@ -106,8 +113,8 @@ static void tabulate_steps(struct figures *figures, const nt_model *model,
         const nt_beam_node *node = &result->nodes[i];
         double before = node->parent == NT_PROMPT ? 0 : result->nodes[node->parent].logprob;
         figure(figures, "beam.steps.table", "\n| %zu | %s | %.2f + (%.2f) | %.2f | %.2f | %s |",
-               node->length, figure_token(figures, path_text(figures, model, result->nodes, i)),
-               before, node->logprob - before, node->logprob, exp(node->logprob),
+               node->length, figure_token(figures, nt_model_text(model, node->token)), before,
+               node->logprob - before, node->logprob, exp(node->logprob),
                node->fate == NT_BEAM_DROPPED ? "dropped" : "**kept**");
     }
 }
@@ -120,7 +127,7 @@ static double describe_best(struct figures *figures, nt_model *model)
     double logprob = last->logprob, first = exp(all.nodes[last->parent].logprob),
            second = exp(logprob) / first;
     figure(figures, "beam.best.text", "%s",
-           figure_plain(figures, path_text(figures, model, all.nodes, all.paths[0].node)));
+           figure_plain(figures, nt_model_text(model, last->token)));
     figure(figures, "beam.best.prob", "%s", prob_text(figures, logprob));
     figure(figures, "beam.best.last", "%.3g", second);
     figure(figures, "beam.best.sum", "%.3g", first + second);
@@ -134,14 +141,13 @@ static double describe_best(struct figures *figures, nt_model *model)
 static void search_toy(struct figures *figures)
 {
     static const char *const names[] = {"greedy", "width2", "width3"};
-    nt_model *model = load_model(figures, "two-steps");
+    nt_model *model = toy_model(figures);
     double found[3];
     for (size_t i = 0; i < 3; i++) {
         nt_beam_result result = search(figures, model, i + 1, 2);
         found[i] = result.paths[0].logprob;
-        figure(
-            figures, figure_format(figures, "beam.%s.text", names[i]), "%s",
-            figure_plain(figures, path_text(figures, model, result.nodes, result.paths[0].node)));
+        figure(figures, figure_format(figures, "beam.%s.text", names[i]), "%s",
+               figure_plain(figures, nt_model_text(model, result.paths[0].tokens[1])));
         figure(figures, figure_format(figures, "beam.%s.prob", names[i]), "%s",
                prob_text(figures, found[i]));
         if (i == 1)
@@ -160,12 +166,13 @@ static void search_toy(struct figures *figures)
            found[2] < best       ? ": it takes a wider search to find the best"
            : found[2] > found[1] ? ""
                                  : ", since there is nothing better to find");
+    nt_model_free(model);
 }
 
 /* The beams of a short search through a real model's recording. */
 static void search_story(struct figures *figures)
 {
-    nt_model *model = load_model(figures, "story");
+    nt_model *model = figure_model(figures, figure_data(figures, "story", NT_DATA_TREE));
     figure(figures, "beam.story.prompt", "%s", figure_fact(figures, "story:prompt"));
     nt_beam_result greedy = search(figures, model, 1, 3), wide = search(figures, model, 4, 3);
     figure(figures, "beam.story.greedy", "%s",
@@ -201,9 +208,8 @@ static void compare_lengths(struct figures *figures)
 
 void make_figures(struct figures *figures)
 {
-    need_two_steps(figures);
-    draw_model(figures);
     search_toy(figures);
+    draw_model(figures);
     search_story(figures);
     compare_lengths(figures);
 }
