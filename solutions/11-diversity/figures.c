@@ -66,7 +66,7 @@ static void sample(const struct experiment *lab, struct setting setting, size_t 
                  nt_sampler_new(&params, nt_model_vocab_size(lab->model), SEED, &sampler));
 
     *batch = (struct batch){0};
-    int32_t *ids = calloc(texts * lab->length, sizeof *ids);
+    int32_t *ids = calloc(texts * lab->length + 1, sizeof *ids);
     figure_check(lab->figures, ids ? NT_OK : NT_NO_MEMORY);
     for (size_t i = 0; ids && i < texts; i++) {
         nt_generation reply;
