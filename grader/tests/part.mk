@@ -17,11 +17,11 @@ $(GRADER_TESTS): $B/tests/grader_%: $B/obj/grader/tests/%.o $B/obj/grader/tests/
 
 $B/tests/launch: grader/tests/launch.c | $(call needs,student)
 	@mkdir -p $(@D)
-	$Q$(CC) $(BASE_FLAGS) -D_GNU_SOURCE $< -o $@ $(call package_libs,libseccomp)
+	$Q$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(LDFLAGS) -D_GNU_SOURCE $< -o $@ $(call package_libs,libseccomp)
 
 $B/tests/shared_folder.so: grader/tests/shared_folder.c | $(call needs,student)
 	@mkdir -p $(@D)
-	$Q$(CC) $(BASE_FLAGS) -D_GNU_SOURCE -fPIC -shared $< -o $@ -ldl
+	$Q$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(LDFLAGS) -D_GNU_SOURCE -fPIC -shared $< -o $@ -ldl
 
 .PHONY: fuzz
 FUZZ_SECONDS = $(or $(call setting,SECONDS),600)

@@ -2,7 +2,7 @@
  */
 #include "tests/exercise.h"
 
-#include "sandbox/system.h"
+#include "sandbox/sandbox.h"
 
 #include <unistd.h>
 
@@ -161,10 +161,10 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_worker_that_hangs_at_its_start_is_given_up_with_the_cause);
     if (system_confinement() == CONFINE_LANDLOCK)
         tcase_add_test(tests, a_folder_where_grants_have_no_effect_is_still_graded_confined);
-#ifndef __clang__
-    tcase_add_loop_test(tests, a_compiler_works_wherever_it_is_installed, 0,
-                        geteuid() == 0 ? 2 : 1);
-    tcase_add_test(tests, a_broken_standard_header_is_not_the_students_fault);
-#endif
+    if (g_str_has_prefix(compiler_version, "gcc")) {
+        tcase_add_loop_test(tests, a_compiler_works_wherever_it_is_installed, 0,
+                            geteuid() == 0 ? 2 : 1);
+        tcase_add_test(tests, a_broken_standard_header_is_not_the_students_fault);
+    }
     return suite;
 }
