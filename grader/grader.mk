@@ -35,33 +35,33 @@ $B/obj/grader/%.o: CFLAGS = -Og
 # What a program of the grader's links. The archive's date also tells the caches of a new grader.
 CORE = $(CORE_OBJECTS) $(SUPPORT_OBJECTS) $(COUNTING_OBJECTS)
 $B/libgrader.a: $(CORE)
-	$Qrm -f $@ && $(AR) rcs $@ $^
+	$Qrm -f $@.new && $(AR) rcs $@.new $^ && mv -f $@.new $@
 # A program calls this to link all of the core, since plug-ins use parts that it does not.
-LINK_WITH_CORE = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) -o $@ \
-                 $(filter %.o,$^) $(CORE) $(LIBS) $(GRADER_LIBS) -lm
+LINK_WITH_CORE = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) -o $@.new \
+                 $(filter %.o,$^) $(CORE) $(LIBS) $(GRADER_LIBS) -lm && mv -f $@.new $@
 
 # The worker has the exercise's sanitizers in every variant.
 SANITIZERS := -fsanitize=address,undefined
 WORKER_OBJECTS := $(patsubst %.c,build/worker/%.o,$(wildcard grader/worker/*.c) $(SYSTEM_SOURCE) \
                     lib/support/rank.c)
 WORKER_OBJECTS := $(WORKER_OBJECTS:build/%=$B/%)
-$B/worker/%.o: %.c $(wildcard grader/worker/*.h) grader/sandbox/system.h lessons/course.h \
-               | $(call needs,student)
+$B/worker/%.o: %.c | $(call needs,student)
 	@mkdir -p $(@D)
 	$Q$(CC) $(BASE_FLAGS) $(CPPFLAGS) -O1 -fPIC $(GRADER_FLAGS) -Ilessons \
-	    $(if $(filter sanitize,$(VARIANT)),,$(VARIANT_FLAGS_$(VARIANT))) -c $< -o $@
-$B/bin/toolchain.txt: grader/setup/toolchain.sh | $(call needs,student)
+	    $(if $(filter sanitize,$(VARIANT)),,$(VARIANT_FLAGS_$(VARIANT))) $(INTO_OBJECT)
+-include $(wildcard $(WORKER_OBJECTS:.o=.d))
+$B/bin/toolchain.txt: grader/setup/toolchain.sh $(WORKER_OBJECTS) | $(call needs,student)
 	@mkdir -p $(@D)
-	$Qsh $< $(CC) > $@
+	$Qsh $< $(CC) > $@.new && mv -f $@.new $@
 $B/bin/worker: $(WORKER_OBJECTS) $B/bin/toolchain.txt
 	@mkdir -p $(@D)
 	$Q$(CC) $(SANITIZERS) $(WORKER_LINK_FLAGS) $(if $(filter coverage,$(VARIANT)),--coverage) \
-	    $(LDFLAGS) -rdynamic -o $@ $(WORKER_OBJECTS) \
-	    $(if $(SANDBOX_PACKAGES),$(call package_libs,$(SANDBOX_PACKAGES))) -ldl -lm
+	    $(LDFLAGS) -rdynamic -o $@.new $(WORKER_OBJECTS) \
+	    $(if $(SANDBOX_PACKAGES),$(call package_libs,$(SANDBOX_PACKAGES))) -ldl -lm && mv -f $@.new $@
 
 $B/plugins/%.so: %.c $(wildcard grader/include/*.h lib/include/nextok/*.h) | $(call needs,student)
 	@mkdir -p $(@D)
-	$Q$(COMPILE) -O0 -Igrader/include -fPIC $(PLUGIN_FLAGS) $< -o $@ -lm
+	$Q$(COMPILE) -O0 -Igrader/include -fPIC $(PLUGIN_FLAGS) $< -o $@.new -lm && mv -f $@.new $@
 
 TREE_PLUGINS := $(patsubst %.c,$B/plugins/%.so,$(wildcard lessons/*/tree.c))
 
