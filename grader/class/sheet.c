@@ -33,7 +33,7 @@ char *sheet_plain(const char *text)
 
 double sheet_number(const char *text)
 {
-    g_autofree char *pointed = g_strdelimit(g_strdup(text), ",", '.');
+    g_autofree char *pointed = g_strdelimit(g_utf8_normalize(text, -1, G_NORMALIZE_NFKC), ",", '.');
     char *end;
     double number = g_ascii_strtod(pointed, &end);
     return end > pointed && !*end && isfinite(number) ? number : NAN;

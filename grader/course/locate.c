@@ -162,8 +162,9 @@ static enum role role_of(const struct course *course, const struct lesson *lesso
     if (material || !has_like_name(lesson, file->path))
         return ROLE_NONE;
     /* It may be a picture of the work, or work so broken that no function is found in it. */
+    bool program = !file->is_text && !strchr(base_name(file->path), '.');
     bool unknown_code =
-        file->form == FORM_SOURCE && *file->code && !outline_function(file->code, "main", NULL);
+        file->form == FORM_SOURCE && !program && !outline_function(file->code, "main", NULL);
     return unknown_code || file->form == FORM_DOCUMENT || file->form == FORM_PICTURE ? ROLE_SUSPECT
                                                                                      : ROLE_NONE;
 }
@@ -336,6 +337,16 @@ static char *ask_to_rename(const struct lesson *lesson, const struct work_file *
                            file->path, lesson->exercise);
 }
 
+/* A file under another name is pointed out even if no work was found in it. */
+static char *explain_absence(const struct search *search)
+{
+    const GPtrArray *near = search->candidates->len ? search->candidates : search->suspects;
+    for (guint i = 0; i < near->len; i++)
+        if (!locate_is_material(((const struct work_file *)near->pdata[i])->path))
+            return ask_to_rename(search->lesson, near->pdata[i]);
+    return g_strdup_printf("There is no %s.", search->lesson->file);
+}
+
 static void choose(struct search *search, struct location *location)
 {
     const struct lesson *lesson = search->lesson;
@@ -381,12 +392,8 @@ struct location *locate_exercise(const struct course *course, const struct lesso
     location->rivals = g_ptr_array_new();
     sort_files(&search, course, files);
     choose(&search, location);
-    if (!location->file && location->note)
-        location->absence = g_strdup(location->note);
-    else if (!location->file && candidates->len > 0)
-        location->absence = ask_to_rename(lesson, candidates->pdata[0]);
-    else if (!location->file)
-        location->absence = g_strdup_printf("There is no %s.", lesson->file);
+    if (!location->file)
+        location->absence = location->note ? g_strdup(location->note) : explain_absence(&search);
     g_free(search.stub_code);
     return location;
 }
