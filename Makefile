@@ -11,6 +11,10 @@ VARIANT_FLAGS_coverage = -O0 --coverage -DNEXTOK_COVERAGE
 VARIANT_FLAGS_strict = -Wconversion -Werror
 B := build$(if $(VARIANT),/$(VARIANT))
 
+include grader/setup/settings.mk
+# make expands a $ in whatever it exports, and these hold users' own text.
+unexport $(takes.grade) $(takes.generate) $(takes.class-one)
+
 .DEFAULT_GOAL := grade
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -19,8 +23,6 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(word 2,$(MAKECMDGOALS))$(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
-
-include grader/setup/settings.mk
 
 # $(call quote,text): one shell word.
 quote = '$(subst ','\'',$1)'

@@ -26,7 +26,6 @@ GENERATE_SETTINGS = $(call option,--from,FROM) $(call option,--data,DATA) \
     $(call option,--presence,PRESENCE) $(if $(call setting,PROMPT),--prompt="$$TYPED_PROMPT")
 
 # A prompt may hold newlines, which would end a recipe's line, and $, which make would expand.
-unexport PROMPT
 generate: export TYPED_PROMPT := $(call setting,PROMPT)
 generate: $(if $(call setting,SERVER),$B/plugins/live.so)
 generate: $B/bin/generate $(GRADING) ## Let your sampler write [SEED=7] [TEMPERATURE=0.8] [SERVER=host:port]

@@ -95,7 +95,9 @@ END_TEST
 
 START_TEST(a_right_command_starts_no_process_to_be_checked)
 {
-    write_text("logging-shell", "#!/bin/sh\necho 'a process ran' >&2\n");
+    /* Counting the cores, which make 4.4 does this early, is no part of the check. */
+    write_text("logging-shell",
+               "#!/bin/sh\ncase $2 in getconf*) ;; *) echo 'a process ran' >&2 ;; esac\n");
     const char *command = "chmod +x logging-shell && PATH=\"$PWD:$PATH\" && " TRY
                           "SHELL=logging-shell grade STRICT=1 CC=cc";
     assert_run(2, "%s LESSON=5", command);
