@@ -171,6 +171,13 @@ static nt_status one_step(const request *ask, const nt_model *model, const nt_ne
     return status;
 }
 
+/* The token that a column labels with this text, which may be the end token. */
+static int32_t find_label(const nt_model *model, const char *label)
+{
+    int32_t id = nt_model_find(model, label);
+    return id == NT_NO_ID && strcmp(label, NT_END_TEXT) == 0 ? nt_model_end(model) : id;
+}
+
 static nt_status from_model(const request *ask)
 {
     const char *path = ask->data->path;
@@ -180,7 +187,7 @@ static nt_status from_model(const request *ask)
     nt_model *model;
     nt_status status = nt_data_model(ask->data, &model, ask->error);
     for (size_t i = 0; status == NT_OK && i < ask->after_count; i++)
-        if ((history[i] = nt_model_find(model, ask->after[i])) == NT_NO_ID)
+        if ((history[i] = find_label(model, ask->after[i])) == NT_NO_ID)
             status =
                 NT_FAIL(ask->error, NT_INVALID, "%s: has no token \"%s\"", path, ask->after[i]);
     if (status == NT_OK) {

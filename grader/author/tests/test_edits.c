@@ -214,6 +214,16 @@ START_TEST(a_point_that_fails_names_the_set_and_its_need)
 }
 END_TEST
 
+START_TEST(a_short_path_may_finish_with_the_end_token)
+{
+    write_text("data/parcel-path.json",
+               "{\"format\": 1, \"kind\": \"tree\", \"origin\": \"invented\", \"prompt\": \"Say\", "
+               "\"next\": "
+               "[{\"token\": \" hi\", \"p\": 0.5, \"next\": [{\"end\": true, \"p\": 0.9}]}]}");
+    assert_run(0, TABLES " --lesson=06 && grep -e '-->45.0%%<' lessons/06-paths/README.md");
+}
+END_TEST
+
 /* Each text is typed at the top of a file, and then eight-words gets another prompt and token. */
 static const struct {
     const char *file, *typed;
@@ -256,6 +266,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, restore, NULL);
     tcase_add_test(tests, new_words_in_every_set_leave_no_former_one);
     tcase_add_test(tests, a_point_that_fails_names_the_set_and_its_need);
+    tcase_add_test(tests, a_short_path_may_finish_with_the_end_token);
     tcase_add_loop_test(tests, a_stale_line_is_named, 0, G_N_ELEMENTS(typed));
     TCase *random = add_course_case(suite, "random edits");
     tcase_add_unchecked_fixture(random, share_cache, NULL);
