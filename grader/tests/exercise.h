@@ -6,6 +6,10 @@
 
 #define EXERCISE "exercises/01-softmax/softmax.c"
 
+/* Shell commands that leave no room for a job, in a jail or out of it, and that make room again. */
+#define BLOCK_JOBS "find build -maxdepth 2 -name jobs -prune -exec rm -r {} \\; -exec touch {} \\;"
+#define UNBLOCK_JOBS "find build -maxdepth 2 -name jobs -delete"
+
 /* A right answer to lesson 01 with `top` as line 2, and `inside` as line 12, the first of softmax.
  */
 char *right_answer(const char *top, const char *inside);

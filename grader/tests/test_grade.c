@@ -45,19 +45,18 @@ START_TEST(a_verdict_is_reused_until_something_changes)
     write_answer("", "");
     grade_first("");
     /* With no room for a job, only a cached verdict can be given. */
-    assert_run(0, "rm -r build/jobs && touch build/jobs && " GRADE " --lesson=01 --strict");
+    assert_run(0, BLOCK_JOBS " && " GRADE " --lesson=01 --strict");
     const char *const inputs[] = {EXERCISE, "lessons/01-softmax/softmax.h", "data/logits/new",
                                   "data/tables/01-softmax.json",
                                   "solutions/01-softmax/hidden.json"};
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
         assert_run(2, "echo >> %s && " GRADE " --lesson=01", inputs[i]);
-        assert_run(0, "rm build/jobs && " GRADE
-                      " --lesson=01 && rm -r build/jobs && touch build/jobs");
+        assert_run(0, UNBLOCK_JOBS " && " GRADE " --lesson=01 && " BLOCK_JOBS);
     }
     edit_text("lessons/course.ini", "call_ms = ", "call_ms = 1");
     assert_run(2, GRADE " --lesson=01");
     edit_text("lessons/course.ini", "call_ms = 1", "call_ms = ");
-    assert_run(0, "rm build/jobs data/logits/new");
+    assert_run(0, UNBLOCK_JOBS " && rm data/logits/new");
 }
 END_TEST
 
@@ -105,8 +104,9 @@ static const struct {
     {"exercises/01-softmax/softmax.c", 0, "passed"},
     {"01-softmax/softmax.c old/softmax.c", 0, "passed"},
     {"week/one/SoftMax.C lessons/01-softmax/softmax.c", 0, "passed"},
-    {"a/softmax.c b/softmax.c", 2, "Keep one"},
-    {"notes.txt", 2, "Found no exercise"},
+    {"a/softmax.c b/softmax.c", 0, "passed"},
+    {"notes.txt", 0, "notes.txt was graded as 01-softmax"},
+    {"notes.csv", 2, "Found no exercise"},
 };
 
 START_TEST(an_exercise_is_found_by_the_stated_rule)

@@ -19,10 +19,10 @@ static void copy_programs(void)
 /* A right answer that first does `work` so many times, on its largest hidden case alone. */
 static const json_t *grade_busy_answer(const char *work, unsigned times)
 {
-    g_autofree char *inside =
-        g_strdup_printf("static char a[4096], b[4096]; static int done;"
-                        "if (n > 40 && !done++) for (volatile unsigned i = 0; i < %u; i++) %s;",
-                        times, work);
+    g_autofree char *inside = g_strdup_printf(
+        "static char a[4096], b[4096]; static int done;"
+        "if (n > 40 && n < 320 && !done++) for (volatile unsigned i = 0; i < %u; i++) %s;",
+        times, work);
     write_answer("", inside);
     return grade_first("");
 }
@@ -56,7 +56,7 @@ START_TEST(the_clock_tells_steps)
     write_text("lessons/course.ini", "[caps]\ncall_ms = 50\n");
     g_autofree char *inside =
         g_strdup_printf("static int done; clock_t end = clock() + CLOCKS_PER_SEC / 1000 * %d;"
-                        "if (n > 40 && !done++) while (clock() < end);",
+                        "if (n > 40 && n < 320 && !done++) while (clock() < end);",
                         _i ? 51 : 49);
     write_answer("#include <time.h>", inside);
     ck_assert_str_eq(json_text(grade_first(""), "status"), _i ? "failed" : "passed");
@@ -97,6 +97,7 @@ static void install_compiler(void)
         "rm -rf opt && mkdir -p opt/bin opt/$target/bin opt/$target/include opt/uapi $own &&\n"
         "cp \"$cc\" opt/bin/gcc && cp \"$(command -v as)\" opt/$target/bin &&\n"
         "ln -sf \"$inner\"/* \"$(dirname \"$(\"$cc\" -print-prog-name=cc1)\")\"/* $own &&\n"
+        "mkdir opt/libexec && ln -s ../lib/gcc opt/libexec &&\n"
         "rm $own/include && cp -R \"$inner/include\" $own &&\n"
         "echo '#include_next <errno.h>' > opt/uapi/errno.h &&\n"
         "ln -s ../../uapi/errno.h opt/$target/include &&\n"

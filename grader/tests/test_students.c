@@ -201,7 +201,7 @@ END_TEST
 
 START_TEST(hidden_failures_name_only_their_topic)
 {
-    write_answer("", "if (n > 40) { printf(\"seen %zu\", n); exit((int)n); }");
+    write_answer("", "if (n > 40 && n < 320) { printf(\"seen %zu\", n); exit((int)n); }");
     const json_t *lesson = grade_first("");
     ck_assert_str_eq(json_text(lesson, "status"), "failed");
     assert_has(output, "passes every visible case");

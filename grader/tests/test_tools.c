@@ -80,8 +80,8 @@ START_TEST(hints_come_one_at_a_time)
     assert_run(0, GRADER " hint --lesson=01");
     assert_has(output, "DOES NOT COMPILE");
     write_answer("", "/* with no room for a job */");
-    assert_run(2, "rm -r build/jobs && touch build/jobs && " GRADER " hint --lesson=01");
-    assert_run(0, "rm build/jobs");
+    assert_run(2, BLOCK_JOBS " && " GRADER " hint --lesson=01");
+    assert_run(0, UNBLOCK_JOBS);
 }
 END_TEST
 
