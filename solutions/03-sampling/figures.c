@@ -130,7 +130,7 @@ static void observe(struct figures *figures, const nt_column *warm, size_t top, 
     figure(figures, name, "%scounts are", published ? "published " : "");
     for (size_t i = 0; i < top; i++)
         figure(figures, name, "%s %zu", i ? "," : "", counts[i]);
-    if (upset < top && upset < TOP)
+    if (upset > 0 && upset < top)
         figure(figures, name, ", so the %s token beat the %s", places[upset], places[upset - 1]);
     figure(figures, "parcel.draws.source", "%s",
            published
