@@ -92,7 +92,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("seed");
     TCase *tests = add_checkout_case(suite, "seed");
     tcase_add_loop_test(tests, nothing_grades_without_the_seed_that_went_out, 0,
-                        3);
+                        G_N_ELEMENTS(graders));
     tcase_add_test(tests, another_clone_knows_of_a_seed_that_was_never_added);
     tcase_add_test(tests, a_new_seed_is_taken_only_on_request);
     tcase_add_test(tests, a_handout_cannot_confirm_a_guess_at_a_weak_seed);
