@@ -406,21 +406,6 @@ void location_free(struct location *location)
     g_free(location);
 }
 
-const char *locate_among(const struct lesson *lesson, const GPtrArray *paths, GError **why)
-{
-    g_autoptr(GPtrArray) lessons = g_ptr_array_new();
-    struct course alone = {.lessons = lessons};
-    g_autoptr(GPtrArray) files = work_files_new();
-    for (guint i = 0; i < paths->len; i++)
-        work_files_add(files, paths->pdata[i], NULL);
-    g_autoptr(Location) location = locate_exercise(&alone, lesson, NULL, files);
-    guint at = 0;
-    if (g_ptr_array_find(files, location->file, &at))
-        return paths->pdata[at];
-    (void)fail_with(why, "%s", location->absence);
-    return NULL;
-}
-
 static bool walk(const char *top, const char *within, GPtrArray *paths, size_t *entries,
                  GError **error)
 {

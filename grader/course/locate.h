@@ -61,9 +61,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Location, location_free)
 bool locate_concerns(const struct course *course, const struct lesson *lesson,
                      const struct work_file *file);
 
-/* The choice by names alone: one of paths, or NULL with the reason. */
-const char *locate_among(const struct lesson *lesson, const GPtrArray *paths, GError **why);
-
 /* The regular files under a folder, as relative paths in byte order. Links, hidden folders and
  * build/ are passed over. NULL if a folder cannot be read, or past 100,000 entries. */
 GPtrArray *locate_files(const char *folder, GError **error);

@@ -20,7 +20,7 @@ struct submission {
     struct grader *grader;
     const GPtrArray *lessons;
     const char *folder;
-    GPtrArray *paths;
+    const GPtrArray *files; /* of struct work_file */
 };
 
 /* Whether the machine is quick enough for a lesson's running out of time to be its own doing. */
@@ -37,9 +37,10 @@ static json_t *grade_lesson(const struct submission *submission, const struct le
 {
     struct grader *grader = submission->grader;
     g_autoptr(GError) error = NULL;
-    const char *found = locate_among(lesson, submission->paths, &error);
-    if (!found)
-        return result_without_work(grader, lesson, "missing", error->message);
+    g_autoptr(Location) location = locate_exercise(grader->course, lesson, NULL, submission->files);
+    if (!location->file)
+        return result_without_work(grader, lesson, "missing", location->absence);
+    const char *found = location->file->path;
     g_autofree char *path = g_build_filename(submission->folder, found, NULL);
     g_autoptr(GBytes) file = file_read_bytes(path, grader_source_limit(grader), &error);
     /* Making the hidden cases is not done on the student's time. */
@@ -57,6 +58,7 @@ static json_t *grade_lesson(const struct submission *submission, const struct le
             json_object_set(result, "score", earned);
     }
     json_set_text(result, "file", found);
+    json_set_text(result, "note", location->note);
     json_object_del(result, "tree");
     return result;
 }
@@ -102,7 +104,9 @@ static json_t *grade_submission(struct grader *grader, const struct settings *se
     /* A submission of too many files is one in which nothing is found. */
     g_autoptr(GPtrArray) paths = locate_files(settings->from, NULL);
     paths = paths ? paths : g_ptr_array_new();
-    struct submission submission = {grader, lessons, settings->from, paths};
+    g_autoptr(GPtrArray) files =
+        work_files_read(grader->course, settings->from, paths, grader_source_limit(grader));
+    struct submission submission = {grader, lessons, settings->from, files};
     grader->uncached = true;
     json_auto_t *visible = grade_round(&submission, start + time / 2, NULL, error);
     json_auto_t *whole = visible ? grade_round(&submission, start + time, visible, error) : NULL;

@@ -52,7 +52,7 @@ START_TEST(hidden_results_change_nothing_that_a_student_sees)
 {
     json_auto_t *right = run_autograder(0);
     assert_scores(right, 4, 6);
-    edit_text(WORK, FIRST_STEP, FIRST_STEP "if (n > 30) abort();");
+    edit_text(WORK, FIRST_STEP, FIRST_STEP "if (n > 30 && n < 320) abort();");
     json_auto_t *wrong = run_autograder(0);
     assert_has(json_text(part(wrong, "after_published"), "output"), "FAIL  top_k_mask: larger");
 
@@ -63,6 +63,15 @@ START_TEST(hidden_results_change_nothing_that_a_student_sees)
     json_array_remove(json_object_get(right, "tests"), 1);
     json_array_remove(json_object_get(wrong, "tests"), 1);
     ck_assert(json_equal(right, wrong));
+}
+END_TEST
+
+START_TEST(a_renamed_answer_beside_the_stub_is_graded)
+{
+    assert_run(0, "mv " WORK " box/submission/top_k_final.c && cp lessons/04-top-k/top_k.c " WORK);
+    json_auto_t *results = run_autograder(0);
+    assert_scores(results, 4, 6);
+    assert_has(json_text(part(results, "visible"), "output"), "top_k_final.c");
 }
 END_TEST
 
@@ -99,7 +108,7 @@ static json_t *run_slowly(const char *condition, double seconds)
 
 START_TEST(running_out_of_time_on_hidden_cases_keeps_the_visible_points)
 {
-    json_auto_t *results = run_slowly("n > 30", 6);
+    json_auto_t *results = run_slowly("n > 30 && n < 320", 6);
     assert_scores(results, 4, 0);
     assert_has(json_text(part(results, "after_published"), "output"), "took too long");
 }
@@ -140,6 +149,7 @@ Suite *test_suite(void)
     tcase_add_unchecked_fixture(tests, unpack_autograder, NULL);
     tcase_add_checked_fixture(tests, start_from_solution, NULL);
     tcase_add_test(tests, hidden_results_change_nothing_that_a_student_sees);
+    tcase_add_test(tests, a_renamed_answer_beside_the_stub_is_graded);
     tcase_add_loop_test(tests, any_submission_gets_valid_results, 0, G_N_ELEMENTS(worthless));
     tcase_add_test(tests, running_out_of_time_on_hidden_cases_keeps_the_visible_points);
     tcase_add_test(tests, a_slow_machine_gives_no_score);
