@@ -52,7 +52,7 @@ START_TEST(hidden_results_change_nothing_that_a_student_sees)
 {
     json_auto_t *right = run_autograder(0);
     assert_scores(right, 4, 6);
-    edit_text(WORK, FIRST_STEP, FIRST_STEP "if (n > 30 && n < 320) abort();");
+    edit_text(WORK, FIRST_STEP, FIRST_STEP "if (n > 60 && n < 320) abort();");
     json_auto_t *wrong = run_autograder(0);
     assert_has(json_text(part(wrong, "after_published"), "output"), "FAIL  top_k_mask: larger");
 
@@ -108,7 +108,7 @@ static json_t *run_slowly(const char *condition, double seconds)
 
 START_TEST(running_out_of_time_on_hidden_cases_keeps_the_visible_points)
 {
-    json_auto_t *results = run_slowly("n > 30 && n < 320", 6);
+    json_auto_t *results = run_slowly("n > 60 && n < 320", 6);
     assert_scores(results, 4, 0);
     assert_has(json_text(part(results, "after_published"), "output"), "took too long");
 }
