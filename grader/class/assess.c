@@ -54,7 +54,8 @@ static json_t *assessment_save(struct assessment *assessment, const json_t *who)
     json_object_set_new(result, "doubts", assessment->doubts);
     json_object_set(result, "files", assessment->listing);
     json_object_set_new(result, "history", assessment->histories);
-    json_t *row = student_save(assessment->run, result, (GBytes *const *)assessment->files->pdata);
+    json_t *row = student_save(assessment->run, result, (GBytes *const *)assessment->files->pdata,
+                               assessment->earlier);
     json_decref(assessment->earlier);
     json_decref(assessment->lessons);
     g_ptr_array_unref(assessment->files);

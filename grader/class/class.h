@@ -74,8 +74,8 @@ json_t *student_fail(const struct run *run, const json_t *who, const char *messa
 
 /* student.c. Write a result, its feedback page and the files that were graded (NULL for a lesson
  * without one), and return its row: the little that the class's tables need. A file that is
- * replaced is first copied to OUT/replaced/. */
-json_t *student_save(const struct run *run, json_t *result, GBytes *const *files);
+ * replaced is first copied to OUT/replaced/. earlier is the result that OUT has, or NULL. */
+json_t *student_save(const struct run *run, json_t *result, GBytes *const *files, json_t *earlier);
 
 /* The key of the student in a row or a result. */
 const char *key_of(const json_t *row);

@@ -48,8 +48,7 @@ static void explain_no_match(const struct filler *filler, const json_t *who,
         [MATCH_NO_ROW] = "no row of the sheet is this student's",
         [MATCH_SEVERAL_ROWS] = "more than one row of the sheet is this student's",
         [MATCH_SEVERAL_GROUPS] = "more than one group of the sheet has this name",
-        [MATCH_ANONYMOUS] = "the download is anonymous. Enter the score in SpeedGrader, or turn "
-                            "anonymous grading off and download again",
+        [MATCH_ANONYMOUS] = "the download is anonymous, so enter the score in SpeedGrader",
     };
     const char *key = json_text(who, "key");
     if (match->kind != MATCH_OTHER_NAME && match->kind != MATCH_CONTRADICTED) {

@@ -185,8 +185,11 @@ static json_t *merge_job(size_t index, void *data)
         g_ptr_array_add(files,
                         file_read_bytes(copy, grader_source_limit(merger->run->grader), NULL));
     }
-    if (!result || !out_differs(merger->run, result))
-        return result ? student_save(merger->run, result, (GBytes *const *)files->pdata) : NULL;
+    if (!result)
+        return NULL;
+    json_auto_t *earlier = earlier_result(merger->run, key);
+    if (!out_differs(merger->run, result))
+        return student_save(merger->run, result, (GBytes *const *)files->pdata, earlier);
     const struct grader *grader = merger->run->grader;
     if (!seed_check(grader->course, true, NULL) ||
         !sandbox_require_confinement(grader->sandbox, NULL))

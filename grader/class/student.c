@@ -114,7 +114,7 @@ static void describe_student(const struct run *run, json_t *who)
         sheet_describe(run->sheet, who);
 }
 
-json_t *student_save(const struct run *run, json_t *result, GBytes *const *files)
+json_t *student_save(const struct run *run, json_t *result, GBytes *const *files, json_t *earlier)
 {
     const char *key = key_of(result);
     describe_student(run, json_object_get(result, "student"));
@@ -128,10 +128,9 @@ json_t *student_save(const struct run *run, json_t *result, GBytes *const *files
     bool saved = file_write(page_path, page, &error);
     for (guint i = 0; saved && i < run->lessons->len; i++)
         saved = save_file(run, key, run->lessons->pdata[i], files[i], &error);
-    if (saved && json_write(result_path, result, &error))
+    if (saved && (json_equal(result, earlier) || json_write(result_path, result, &error)))
         return row;
     /* The earlier result keeps its history, but must not pass for this run's. */
-    json_auto_t *earlier = earlier_result(run, key);
     json_object_set_new(earlier, "score", json_null());
     json_object_set_new(earlier, "state", json_string("error"));
     if (!earlier || !json_write(result_path, earlier, NULL))

@@ -238,11 +238,13 @@ static void sort_files(struct search *search, const struct course *course, const
         else if (role != ROLE_NONE)
             g_ptr_array_add(role == ROLE_CANDIDATE ? search->candidates : search->suspects, file);
     }
-    g_autofree char *ours = solution ? file_read(lesson->solution, NULL) : NULL;
+    if (!solution)
+        return;
+    g_autofree char *ours = file_read(lesson->solution, NULL);
     g_autofree char *code = ours ? outline_code(ours) : NULL;
-    if (solution && search->candidates->len == 0)
+    if (search->candidates->len == 0)
         g_ptr_array_add(search->candidates, solution);
-    else if (solution && g_strcmp0(code, solution->code) != 0)
+    else if (g_strcmp0(code, solution->code) != 0)
         g_ptr_array_add(search->suspects, solution);
 }
 
@@ -272,13 +274,13 @@ static GPtrArray *find_attempts(struct search *search)
     return attempts;
 }
 
-/* The first of the files with the best place; NULL if there is none. */
+/* The first of the files, of which there is at least one, with the best place. */
 static struct work_file *best_placed(const struct lesson *lesson, const GPtrArray *files)
 {
-    struct work_file *best = NULL;
-    for (guint i = 0; i < files->len; i++) {
+    struct work_file *best = files->pdata[0];
+    for (guint i = 1; i < files->len; i++) {
         struct work_file *file = files->pdata[i];
-        if (!best || place_of(lesson, file->path) > place_of(lesson, best->path))
+        if (place_of(lesson, file->path) > place_of(lesson, best->path))
             best = file;
     }
     return best;
@@ -350,8 +352,11 @@ static char *explain_absence(const struct search *search)
 static void choose(struct search *search, struct location *location)
 {
     const struct lesson *lesson = search->lesson;
-    struct work_file *best = best_placed(lesson, search->candidates);
-    struct work_file *named = best && has_name(lesson, best->path) ? best : NULL;
+    struct work_file *named = NULL;
+    if (search->candidates->len > 0) {
+        struct work_file *best = best_placed(lesson, search->candidates);
+        named = has_name(lesson, best->path) ? best : NULL;
+    }
     if (named && search->candidates->len == 1 && search->suspects->len == 0) {
         location->file = named;
         return;
