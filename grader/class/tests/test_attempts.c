@@ -128,6 +128,32 @@ START_TEST(the_latest_upload_counts_across_runs)
 }
 END_TEST
 
+START_TEST(gradescope_is_ordered_by_its_times)
+{
+    for (int day = 2; day > 0; day--) {
+        g_autofree char *names = g_strdup_printf("submission_7:\n  :submitters:\n  - :name: Al\n"
+                                                 "  :created_at: 2027-01-0%d 07:00:00 Z\n",
+                                                 day);
+        zip_up("work/g.zip", "submission_metadata.yml", names, "submission_7/top_p.c",
+               day == 2 ? right : mistaken, NULL);
+        assert_run(0, GRADE "--from=work/g.zip --due='2027-01-01 23:59 Z'");
+        assert_file_has("out/grades.csv", ",10,10,graded,late");
+    }
+}
+END_TEST
+
+START_TEST(code_typed_into_moodle_is_not_passed_over)
+{
+    write_text("work/Al_1_assignsubmission_file/top_p.c", "void top_p_mask() { ____; }\n"
+                                                          "void min_p_mask() { return; }\n");
+    write_text("work/Al_1_assignsubmission_onlinetext/onlinetext.html",
+               "<p>It's here:</p><p>void&nbsp;top_p_mask(double p)</p><p>{<br>p &lt; 1;<br>}</p>");
+    assert_run(0, GRADE "--from=work");
+    assert_has(output, "onlinetext.html may have work on 05-top-p");
+    assert_student("Al_1", "review", 0);
+}
+END_TEST
+
 START_TEST(work_that_may_be_older_replaces_nothing)
 {
     write_text("work/1/ann/top_p.c", mistaken);
@@ -196,6 +222,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_students_own_commands_choose_alike);
     tcase_add_test(tests, every_name_that_canvas_writes_is_read);
     tcase_add_test(tests, the_latest_upload_counts_across_runs);
+    tcase_add_test(tests, gradescope_is_ordered_by_its_times);
+    tcase_add_test(tests, code_typed_into_moodle_is_not_passed_over);
     tcase_add_test(tests, work_that_may_be_older_replaces_nothing);
     tcase_add_test(tests, a_mended_file_is_kept);
     tcase_add_test(tests, results_without_a_history_are_not_trusted_too_far);
