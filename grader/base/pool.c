@@ -18,6 +18,13 @@ struct slot {
 void __gcov_dump(void);
 #endif
 
+static bool in_job;
+
+bool pool_has_spare_core(void)
+{
+    return !in_job && system_cores() > 1;
+}
+
 void child_exit(int code)
 {
     fflush(NULL);
@@ -37,6 +44,7 @@ static int start(struct slot *slot, size_t index, pool_job *job, void *data)
     pid_t pid = fork();
     if (pid == 0) {
         system_die_with_parent();
+        in_job = true;
         char *text = json_dumps(job(index, data), JSON_COMPACT);
         FILE *out = fdopen(ends[1], "w");
         child_exit(text && out && fputs(text, out) >= 0 ? EXIT_FINE : EXIT_FAULT);

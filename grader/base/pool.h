@@ -17,6 +17,9 @@ void pool_run(size_t count, pool_job *job, pool_done *done, void *data);
 /* Likewise, and return the results in order, with JSON null for a job that died. */
 json_t *pool_collect(size_t count, pool_job *job, void *data);
 
+/* Whether this process has more than one core to itself, as far as the pool knows. */
+bool pool_has_spare_core(void);
+
 /* End a forked child without the exit handlers of its parent. */
 _Noreturn void child_exit(int code);
 

@@ -46,7 +46,10 @@ static bool run_hidden(struct grader *grader, const struct lesson *lesson,
     g_autoptr(Solver) solver = solver_new(grader->course, grader->sandbox);
     struct helpers helpers = solver_helpers(solver);
     g_autoptr(Runner) runner = program ? runner_new(program, true, &helpers, error) : NULL;
-    g_autoptr(Trial) trial = runner ? trial_run(runner, hidden, true, NULL, error) : NULL;
+    /* The visible cases come first, as they did when the file was graded. */
+    const struct suite *visible = runner ? grader_visible(grader, lesson, error) : NULL;
+    g_autoptr(Trial) before = visible ? trial_run(runner, visible, false, NULL, error) : NULL;
+    g_autoptr(Trial) trial = before ? trial_run(runner, hidden, true, before, error) : NULL;
     if (!trial)
         return false;
     guint passed = 0;

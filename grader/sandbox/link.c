@@ -1,5 +1,6 @@
 #include "sandbox/link.h"
 
+#include "base/pool.h"
 #include "base/text.h"
 #include "sandbox/limits.h"
 
@@ -9,7 +10,9 @@
 #include <sys/socket.h>
 
 enum {
-    TICK_MILLISECONDS = 20
+    TICK_MILLISECONDS = 20,
+    /* Waking a core takes longer than most calls do. */
+    EAGER_MICROSECONDS = 150
 };
 
 /* The worker times itself. These are for one that has been made not to. */
@@ -55,7 +58,7 @@ static bool start_worker(struct link *link, const struct program *program, int c
 
 bool link_open(struct link *link, const struct program *program, bool keep_prints, GError **error)
 {
-    *link = (struct link){.caps = program->sandbox->caps};
+    *link = (struct link){.caps = program->sandbox->caps, .eager = pool_has_spare_core()};
     int channel[2];
     int prints[2] = {-1, -1};
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, channel) != 0)
@@ -165,6 +168,7 @@ enum link_event link_exchange(struct link *link, const GByteArray *message, stru
     link->taken = 0;
     size_t sent = 0;
     gint64 last_tick = g_get_monotonic_time();
+    gint64 eager_until = link->eager ? last_tick + EAGER_MICROSECONDS : 0;
     for (;;) {
         if (message && sent < message->len) {
             ssize_t put =
@@ -182,7 +186,8 @@ enum link_event link_exchange(struct link *link, const GByteArray *message, stru
         bool sending = message && sent < message->len;
         struct pollfd fds[] = {{.fd = link->channel, .events = sending ? POLLIN | POLLOUT : POLLIN},
                                {.fd = link->prints, .events = POLLIN}};
-        int ready = poll(fds, G_N_ELEMENTS(fds), TICK_MILLISECONDS);
+        int ready = poll(fds, G_N_ELEMENTS(fds),
+                         g_get_monotonic_time() < eager_until ? 0 : TICK_MILLISECONDS);
         if (fds[1].revents)
             read_prints(link);
         if ((fds[0].revents & ~POLLOUT) && !receive(link))

@@ -11,6 +11,7 @@ struct link {
     int channel;  /* messages, both ways */
     int prints;   /* the worker's output, or -1 where that is discarded */
     bool greeted; /* whether MESSAGE_READY has come */
+    bool eager;   /* whether to wait for a quick reply without sleeping */
     GByteArray *received;
     size_t taken; /* how much of that was the last reply */
     GString *printed;

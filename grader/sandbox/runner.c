@@ -224,6 +224,9 @@ static bool attempt(struct runner *runner, const struct call *call, unsigned cha
                                          : ENDING_NOT_RUN,
                  "");
 
+    if (!runner->keep_prints)
+        g_clear_pointer(&outcome->printed, g_free);
+
     enum ending ending = outcome->ending;
     if (ending != ENDING_RETURNED && ending != ENDING_BLANK && ending != ENDING_UNDEFINED &&
         ending != ENDING_CHANGED_INPUT)

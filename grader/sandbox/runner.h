@@ -17,8 +17,8 @@ struct helpers {
 
 typedef struct runner {
     const struct program *program;
-    struct program *owned; /* the same, if runner_open built it */
-    bool keep_prints;
+    struct program *owned;  /* the same, if runner_open built it */
+    bool keep_prints;       /* may be cleared between calls */
     bool hurried;           /* set this to give calls a fifth of the usual steps */
     struct helpers helpers; /* all NULL for none */
     struct link link;

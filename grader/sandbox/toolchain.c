@@ -17,6 +17,14 @@ static void add_usual_folders(GPtrArray *readable, const char *root)
         g_ptr_array_add(readable, g_build_filename(root, parts[i], NULL));
 }
 
+/* A rule for such a path would only slow each start of a tool. */
+static bool is_in_usual_folder(const char *path)
+{
+    const char *below = g_str_has_prefix(path, "/usr/") ? path + strlen("/usr") : path;
+    return (g_str_has_prefix(below, "/lib/") || g_str_has_prefix(below, "/include")) &&
+           !strstr(below, "/..");
+}
+
 static void extend_path(char ***environment, const char *variable, const char *folder)
 {
     const char *before = g_environ_getenv(*environment, variable);
@@ -34,7 +42,7 @@ static void read_line(struct toolchain *toolchain, const char *kind, const char 
         toolchain->addr2line = g_strdup(path);
     else if (strcmp(kind, "libraries") == 0)
         extend_path(&toolchain->environment, "LD_LIBRARY_PATH", path);
-    else
+    else if (!is_in_usual_folder(path))
         g_ptr_array_add(toolchain->readable, g_strdup(path));
 
     /* gcc may look for its assembler along PATH. */

@@ -96,9 +96,7 @@ static bool examine(struct grader *grader, const struct lesson *lesson, const GS
     struct helpers helpers =
         has_solutions(grader, lesson) ? solver_helpers(solver) : recorded_helpers(visible);
     g_autoptr(Runner) runner = runner_new(program, true, &helpers, error);
-    g_autoptr(Runner) quiet_runner =
-        runner && hidden ? runner_new(program, false, &helpers, error) : NULL;
-    if (!runner || (hidden && !quiet_runner) || !program_finish(program, error))
+    if (!runner || !program_finish(program, error))
         return false;
 
     const char *stub = json_text(visible->about, "stub");
@@ -112,10 +110,11 @@ static bool examine(struct grader *grader, const struct lesson *lesson, const GS
     if (!program->compiled)
         return blame_compile_error(grader, program, visible, result, error);
 
-    /* The hidden cases come last and in a worker of their own, so nothing of them can be shown. */
+    /* The hidden cases come last and their prints are dropped, so nothing of them can be shown. */
     g_autoptr(Trial) seen = trial_run(runner, visible, false, NULL, error);
-    g_autoptr(Trial) unseen =
-        seen && hidden ? trial_run(quiet_runner, hidden, true, seen, error) : NULL;
+    runner->keep_prints = false;
+    g_autoptr(Trial) unseen = seen && hidden ? trial_run(runner, hidden, true, seen, error) : NULL;
+    runner_dismiss(runner);
     if (!seen || (hidden && !unseen) || !control_run(grader->sandbox, program, seen, unseen, error))
         return false;
     score_lesson(result, grader->course, program, seen, unseen);

@@ -149,7 +149,6 @@ struct trial *trial_run(struct runner *runner, const struct suite *suite, bool h
     g_autoptr(Trial) trial = trial_new(suite, hidden);
     session = (struct session){runner, trial, earlier, NULL};
     guint count = run_check(trial->groups);
-    runner_dismiss(runner);
     if (session.fault)
         g_propagate_error(error, session.fault);
     else if (count != trial->groups->len)

@@ -22,7 +22,7 @@ typedef struct trial {
     GArray *groups;           /* of struct group */
 } Trial;
 
-/* Run a suite, and dismiss the runner. Visible cases all run; a hidden group stops at its first
+/* Run a suite. Visible cases all run; a hidden group stops at its first
  * failure. earlier is NULL, or the visible trial, so that a function which keeps running out of
  * time is given up on. NULL for a fault of the grader. */
 struct trial *trial_run(struct runner *runner, const struct suite *suite, bool hidden,
