@@ -36,7 +36,7 @@ START_TEST(watch_sees_each_save_and_moves_on)
     await(watcher, "Watching");
 
     /* This run would take three minutes, and then report a timeout. */
-    write_answer("", "for (;;);");
+    write_answer("", "for (;;) n++;");
     g_usleep(400000);
     write_answer("", "exit(3);");
     char line[512];

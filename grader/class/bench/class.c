@@ -59,7 +59,7 @@ static char *source_of(const struct lesson *lesson, enum kind kind, guint studen
     const struct function *first = lesson->functions->pdata[0];
     g_autofree char *opening = g_strdup_printf("(^\\w.*\\b%s\\([^{;]*\\{)", first->name);
     return text_replace(plain, opening,
-                        kind == HANGS     ? "\\1 for (;;) continue;"
+                        kind == HANGS     ? "\\1 for (volatile int spin = 0;;) spin = 1;"
                         : kind == CRASHES ? "\\1 *(volatile int *)0 = 1;"
                                           : "\\1");
 }

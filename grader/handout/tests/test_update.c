@@ -212,7 +212,9 @@ START_TEST(the_earliest_handouts_reach_the_latest)
 END_TEST
 
 #ifdef __linux__
-#define DYING "ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=\"$BIN/../tests/die.so\" DIE_AT=%d "
+#define DYING                                                                                    \
+    "ASAN_OPTIONS=verify_asan_link_order=0 LD_LIBRARY_PATH=\"$BIN/../tests\" LD_PRELOAD=die.so " \
+    "DIE_AT=%d "
 
 enum {
     KILLED = 128 + 9
