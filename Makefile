@@ -58,7 +58,7 @@ LINK = mkdir -p $(@D) && $(CC) $(CFLAGS) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) 
 #   TESTS     Check programs that `make test` runs from this folder
 #   BENCHES   phony targets that `make bench` runs, one at a time
 include lib/lib.mk
-include $(wildcard lib/*/part.mk) $(wildcard grader/grader.mk) $(wildcard grader/*/part.mk)
+include $(wildcard lib/*/part.mk) $(wildcard grader/core/core.mk) $(wildcard grader/*/part.mk grader/student/*/part.mk)
 -include grader/project.mk
 include grader/setup/check.mk
 
@@ -93,4 +93,4 @@ build/have/%: grader/setup/packages.txt
 	@sh grader/setup/packages.sh $*
 	@mkdir -p $(@D) && touch $@
 
--include $(wildcard $B/obj/*/*.d $B/obj/*/*/*.d $B/obj/*/*/*/*.d)
+-include $(wildcard $B/obj/*/*.d $B/obj/*/*/*.d $B/obj/*/*/*/*.d $B/obj/*/*/*/*/*.d)

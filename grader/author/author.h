@@ -2,9 +2,10 @@
 #ifndef AUTHOR_AUTHOR_H
 #define AUTHOR_AUTHOR_H
 
-#include "sandbox/solver.h"
-#include "verdict/command.h"
-#include "verdict/grader.h"
+#include "core/edit/solution.h"
+#include "core/run/solver.h"
+#include "core/verdict/command.h"
+#include "core/verdict/grader.h"
 
 int command_tables(struct grader *grader, const struct settings *settings);
 int command_check(struct grader *grader, const struct settings *settings);
@@ -26,17 +27,7 @@ bool lesson_files_check(const struct grader *grader, struct solver *solver,
 /* mutants.c: the checked list of a lesson's equivalent.json; empty if there is no such file. */
 json_t *mutants_read_equivalent(const struct lesson *lesson, GError **error);
 
-/* source.c: what is derived from a solution's text. */
-char *source_stub(const struct lesson *lesson, const char *solution, GError **error);
-char *source_plain(const char *solution); /* without its marks */
-char *source_with_mistake(const char *solution, const json_t *mistake, GError **error);
-
-/* One function of a source with the comment above it; NULL if it is not there. */
-char *source_function(const char *source, const char *name);
-
-/* mistakes.c: the checked list of a lesson's mistakes.json. */
-json_t *mistakes_read(const struct lesson *lesson, GError **error);
-
+/* mistakes.c */
 /* Add a line to notes for each mistake that an edit of a data set could hide, or make a twin of. */
 void mistakes_note_data(const struct suite *suite, json_t *notes);
 

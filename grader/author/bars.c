@@ -2,7 +2,7 @@
 #include "figures.h"
 
 #include "author/author.h"
-#include "base/text.h"
+#include "core/base/text.h"
 
 #include <math.h>
 

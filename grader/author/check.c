@@ -2,12 +2,13 @@
  */
 #include "author/author.h"
 
-#include "base/files.h"
-#include "base/pool.h"
-#include "base/text.h"
-#include "oracle/oracle.h"
-#include "verdict/picture.h"
-#include "verdict/report.h"
+#include "core/base/files.h"
+#include "core/base/pool.h"
+#include "core/base/text.h"
+#include "core/oracle/oracle.h"
+#include "core/verdict/picture.h"
+#include "core/verdict/report.h"
+#include "core/verdict/untyped.h"
 
 #include <stdio.h>
 
@@ -45,51 +46,48 @@ struct checker {
     json_t *problems;
 };
 
-static json_t *grade_text(const struct checker *checker, const char *source)
+static struct lesson_result *grade_text(const struct checker *checker, const char *source)
 {
     g_autoptr(GBytes) file = g_bytes_new(source, strlen(source));
     return grade_file(checker->grader, checker->lesson, file);
 }
 
 static void complain(const struct checker *checker, const char *what, const char *should,
-                     const json_t *result)
+                     const struct lesson_result *result)
 {
-    const json_t *function = report_next_function(result);
+    const struct function_result *function = result_next_function(result);
+    const char *mistake = function ? function->mistake : "";
     g_autofree char *message =
-        text_indent(json_text(function ? function : result, "message"), "    ");
+        text_indent(function ? function->finding.message : result->finding.message, "    ");
     json_array_append_new(checker->problems,
                           json_sprintf("%s %s, but is %s with %g points%s%s%s\n%s", what, should,
-                                       json_text(result, "status"), json_number(result, "score"),
+                                       status_names[result->status], result->score,
                                        checker->grader->as_handout ? " in a handout" : "",
-                                       *json_text(function, "mistake") ? ", as " : "",
-                                       json_text(function, "mistake"), message));
+                                       *mistake ? ", as " : "", mistake, message));
 }
 
-static void check_file(const struct checker *checker, const char *path, const char *status)
+static void check_file(const struct checker *checker, const char *path, enum status status)
 {
     g_autofree char *source = file_read(path, NULL);
-    json_auto_t *result = grade_text(checker, source ? source : "");
-    bool passing = strcmp(status, "passed") == 0;
-    double due = passing ? json_number(result, "max_score") : 0;
-    if (!json_text_is(result, "status", status) || json_number(result, "score") != due)
+    g_autorecord struct lesson_result *result = grade_text(checker, source ? source : "");
+    bool passing = status == STATUS_PASSED;
+    if (result->status != status || result->score != (passing ? result->max_score : 0))
         complain(checker, path, passing ? "should pass" : "should be unfinished and earn nothing",
                  result);
 }
 
 static size_t check_mistakes(const struct checker *checker)
 {
-    json_auto_t *mistakes = mistakes_read(checker->lesson, NULL);
+    g_autoptr(GPtrArray) mistakes = mistakes_read(checker->lesson, NULL);
     g_autofree char *solution = file_read(checker->lesson->solution, NULL);
-    for (size_t i = 0; i < json_array_size(mistakes); i++) {
-        const json_t *mistake = json_array_get(mistakes, i);
+    FOR_EACH (const struct mistake, mistake, mistakes) {
         g_autofree char *source = source_with_mistake(solution, mistake, NULL);
-        json_auto_t *result = grade_text(checker, source);
-        json_auto_t *named = json_pack("[s]", json_text(mistake, "id"));
-        if (!json_text_is(result, "status", "failed") ||
-            !json_equal(json_object_get(result, "mistakes"), named))
-            complain(checker, json_text(mistake, "id"), "should fail and be named", result);
+        g_autorecord struct lesson_result *result = grade_text(checker, source);
+        if (result->status != STATUS_FAILED || result->mistakes->len != 1 ||
+            strcmp(result->mistakes->pdata[0], mistake->id) != 0)
+            complain(checker, mistake->id, "should fail and be named", result);
     }
-    return json_array_size(mistakes);
+    return mistakes->len;
 }
 
 static json_t *check_lesson(size_t index, void *data)
@@ -99,16 +97,16 @@ static json_t *check_lesson(size_t index, void *data)
     const struct lesson *lesson = all->lessons->pdata[index];
     struct checker checker = {grader, all->lessons, lesson, json_array()};
     g_autoptr(GPtrArray) right = files_matching("solutions/%s/right/*.c", lesson->id);
-    check_file(&checker, lesson->stub, "unfinished");
-    check_file(&checker, lesson->solution, "passed");
+    check_file(&checker, lesson->stub, STATUS_UNFINISHED);
+    check_file(&checker, lesson->solution, STATUS_PASSED);
     for (guint i = 0; i < right->len; i++)
-        check_file(&checker, right->pdata[i], "passed");
+        check_file(&checker, right->pdata[i], STATUS_PASSED);
 
     /* From here on, as a student has it: with the table alone. */
     grader->as_handout = true;
     const struct suite *visible = grader_visible(grader, lesson, NULL);
     for (guint i = 0; visible && visible->helpers->len > 0 && i < right->len; i++)
-        check_file(&checker, right->pdata[i], "passed");
+        check_file(&checker, right->pdata[i], STATUS_PASSED);
     size_t mistakes = check_mistakes(&checker);
     json_t *notes = json_array();
     if (visible)
@@ -144,7 +142,7 @@ int command_check(struct grader *grader, const struct settings *settings)
 
     grader->uncached = true;
     struct checker all = {.grader = grader, .lessons = lessons};
-    json_auto_t *reports = pool_collect(lessons->len, check_lesson, &all);
+    json_auto_t *reports = untyped_pool_run(lessons->len, check_lesson, NULL, &all);
     int code = EXIT_FINE;
     for (guint i = 0; i < lessons->len; i++) {
         const char *id = ((const struct lesson *)lessons->pdata[i])->id;

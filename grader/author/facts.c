@@ -1,7 +1,7 @@
 /* The figures that every data set has without a figures.c, such as parcel:prompt. */
 #include "author/author.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 #include <nextok/columns.h>
 

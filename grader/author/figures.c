@@ -2,9 +2,9 @@
 #include "figures.h"
 
 #include "author/author.h"
-#include "base/files.h"
-#include "base/text.h"
-#include "verdict/picture.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/verdict/picture.h"
 
 #include <dlfcn.h>
 #include <math.h>

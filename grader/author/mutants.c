@@ -2,11 +2,12 @@
  * told, by a visible case. */
 #include "author/author.h"
 
-#include "author/edits.h"
-#include "base/files.h"
-#include "base/pool.h"
-#include "base/text.h"
-#include "verdict/judge.h"
+#include "core/base/files.h"
+#include "core/base/pool.h"
+#include "core/base/text.h"
+#include "core/edit/edits.h"
+#include "core/verdict/judge.h"
+#include "core/verdict/untyped.h"
 
 #include <stdio.h>
 
@@ -31,20 +32,21 @@ struct mutator {
 static const enum fate rounds[] = {FATE_FAILS, FATE_FAILS_ON_DATA, FATE_FAILS_HIDDEN};
 
 /* Set *failed to the first case of a round that fails, if any does. */
-static bool run_round(const struct mutator *mutator, struct runner *runner, enum fate round,
+static bool run_round(const struct mutator *mutator, struct program *program, enum fate round,
                       const struct test **failed, GError **error)
 {
     bool hidden = round == FATE_FAILS_HIDDEN;
     const GPtrArray *tests = hidden ? mutator->hidden->tests : mutator->visible->tests;
     for (guint i = 0; !*failed && i < tests->len; i++) {
         const struct test *test = tests->pdata[i];
-        if (!hidden && json_flag(test->about, "from_data") != (round == FATE_FAILS_ON_DATA))
+        if (!hidden && test->from_data != (round == FATE_FAILS_ON_DATA))
             continue;
         g_auto(Outcome) outcome = {0};
         bool thorough = !hidden && test_size(test) <= LARGE_CASE;
-        if (!runner_observe(runner, &test->call, thorough, &outcome, error))
+        if (!program_call(program, &test->call, CALL_JUDGED | (thorough ? CALL_TWICE : 0), &outcome,
+                          error))
             return false;
-        *failed = test_passed(test, &outcome) ? NULL : test;
+        *failed = test_status(test, &outcome) == STATUS_PASSED ? NULL : test;
     }
     return true;
 }
@@ -54,19 +56,16 @@ static enum fate try_source(const struct mutator *mutator, const char *source,
                             const struct test **failed, GError **error)
 {
     const struct grader *grader = mutator->grader;
-    g_autoptr(GString) text = g_string_new(source);
-    g_autoptr(Program) program =
-        program_start(grader->sandbox, mutator->lesson, text, BUILD_CHECKED, error);
     g_autoptr(Solver) solver = solver_new(grader->course, grader->sandbox);
-    struct helpers helpers = solver_helpers(solver);
-    g_autoptr(Runner) runner = program ? runner_new(program, false, &helpers, error) : NULL;
-    if (!runner || !program_finish(program, error))
+    g_autoptr(Program) program = program_start(grader->sandbox, mutator->lesson, source,
+                                               BUILD_CHECKED, solver_helpers(solver), error);
+    const struct compilation *compilation = program ? program_finish(program, error) : NULL;
+    if (!compilation)
         return FATE_UNKNOWN;
-    if (!program->compiled)
-        return tool_was_unhindered(program->folder, program->diagnostics, error) ? FATE_INVALID
-                                                                                 : FATE_UNKNOWN;
+    if (!compilation->compiled)
+        return program_was_unhindered(program, error) ? FATE_INVALID : FATE_UNKNOWN;
     for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
-        if (!run_round(mutator, runner, rounds[i], failed, error))
+        if (!run_round(mutator, program, rounds[i], failed, error))
             return FATE_UNKNOWN;
         if (*failed)
             return rounds[i];
@@ -82,10 +81,7 @@ static json_t *mutant_job(size_t index, void *data)
     const struct test *failed = NULL;
     g_autoptr(GError) error = NULL;
     json_t *reply = json_pack("{si}", "fate", (int)try_source(mutator, source, &failed, &error));
-    json_set_text(reply, "cause",
-                  error    ? error->message
-                  : failed ? json_text(failed->about, "name")
-                           : NULL);
+    json_set_text(reply, "cause", error ? error->message : failed ? failed->name : NULL);
     return reply;
 }
 
@@ -235,7 +231,7 @@ static bool mutate_lesson(struct grader *grader, const struct lesson *lesson, si
         return control != FATE_UNKNOWN &&
                fail_with(error, "%s must pass before it is mutated", lesson->solution);
 
-    json_auto_t *replies = pool_collect(edits->len, mutant_job, &mutator);
+    json_auto_t *replies = untyped_pool_run(edits->len, mutant_job, NULL, &mutator);
     note_lengths(&mutator);
     *problems += report(&mutator, replies, excuses);
     fflush(stdout);

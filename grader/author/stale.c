@@ -2,8 +2,8 @@
  * prompt and words as they were at the last `make tables`. */
 #include "author/author.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 #include <nextok/data.h>
 #include <nextok/rank.h>

@@ -1,10 +1,11 @@
 /* make tables: everything is computed first, and written only if all of it could be. */
 #include "author/author.h"
 
-#include "base/files.h"
-#include "base/pool.h"
-#include "oracle/oracle.h"
-#include "verdict/picture.h"
+#include "core/base/files.h"
+#include "core/base/pool.h"
+#include "core/oracle/oracle.h"
+#include "core/verdict/picture.h"
+#include "core/verdict/untyped.h"
 
 #include <errno.h>
 #include <nextok/data.h>
@@ -48,8 +49,8 @@ static json_t *figures_job(size_t index, void *data)
 static bool check_names(const struct lesson *lesson, const struct suite *suite, GError **error)
 {
     for (guint i = 0; i < suite->tests->len; i++) {
-        const char *name = json_text(((const struct test *)suite->tests->pdata[i])->about, "name");
-        if (suite_test(suite, name) != suite->tests->pdata[i])
+        const char *name = ((const struct test *)suite->tests->pdata[i])->name;
+        if (records_find(suite->tests, name) != suite->tests->pdata[i])
             return fail_with(
                 error, "lessons/%s/cases.json: two cases are called \"%s\"; give one a \"name\"",
                 lesson->id, name);
@@ -64,11 +65,13 @@ static bool make_lesson(const struct tables *tables, const struct lesson *lesson
     g_autofree char *solution = file_read(lesson->solution, error);
     g_autofree char *stub = solution ? source_stub(lesson, solution, error) : NULL;
     g_autoptr(Solver) solver = solver_new(grader->course, grader->sandbox);
-    g_autoptr(Cases) suite =
+    g_autorecord struct suite *suite =
         stub ? oracle_visible_suite(solver, lesson, tables->figures, error) : NULL;
     if (!suite || !check_names(lesson, suite, error))
         return false;
-    if (json_object_set_new(suite->about, "stub", json_string(stub)) != 0)
+    g_free(suite->stub);
+    suite->stub = g_strdup(stub);
+    if (!g_utf8_validate(stub, -1, NULL))
         return fail_with(error, "%s is not UTF-8", lesson->solution);
     if (!lesson_files_check(grader, solver, lesson, suite, tables->figures, error) ||
         !mistakes_record(solver, lesson, suite, error))
@@ -98,9 +101,9 @@ static json_t *lesson_job(size_t index, void *data)
 }
 
 /* Run a job for each lesson, and gather its files and figures. */
-static void gather(struct tables *tables, pool_job *job, GString *problems)
+static void gather(struct tables *tables, json_t *(*job)(size_t, void *), GString *problems)
 {
-    json_auto_t *replies = pool_collect(tables->lessons->len, job, tables);
+    json_auto_t *replies = untyped_pool_run(tables->lessons->len, job, NULL, tables);
     json_auto_t *fresh = json_object();
     for (guint i = 0; i < tables->lessons->len; i++) {
         const json_t *json = json_array_get(replies, i);

@@ -1,7 +1,7 @@
 /* A data set's words and numbers as a lesson's Markdown. */
 #include "author/author.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 char *wording_token(const char *token)
 {

@@ -1,6 +1,6 @@
 /* Times a verdict against the usual design, in turns within one run.
  * Usage, at the top of a copy of the checkout: verdict BUILD_COMMAND */
-#include "base/files.h"
+#include "core/base/files.h"
 
 #include <signal.h>
 #include <stdio.h>

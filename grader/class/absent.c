@@ -2,9 +2,10 @@
  * stay in the class, and are graded again from the files kept in OUT. */
 #include "class/class.h"
 
-#include "base/files.h"
-#include "base/pool.h"
-#include "course/term.h"
+#include "core/base/files.h"
+#include "core/base/pool.h"
+#include "core/course/term.h"
+#include "core/verdict/untyped.h"
 
 struct absentees {
     const struct run *run;
@@ -68,7 +69,7 @@ bool run_keep_absent(struct run *run, GError **error)
         !sandbox_require_confinement(run->grader->sandbox, error))
         return false;
     struct absentees absent = {run, keys};
-    json_auto_t *rows = pool_collect(count, regrade_job, &absent);
+    json_auto_t *rows = untyped_pool_run(count, regrade_job, NULL, &absent);
     for (size_t i = 0; i < count; i++)
         if (!json_is_object(json_array_get(rows, i)))
             return fail_with(error,

@@ -2,7 +2,7 @@
  * is then mapped, so a large download takes little memory and a killed run leaves nothing. */
 #include "class/entries.h"
 
-#include "course/locate.h"
+#include "core/verdict/locate.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,5 +1,6 @@
 /* One student: from what FROM offers and what OUT has, to a result. */
 #include "class/history.h"
+#include "core/verdict/untyped.h"
 
 /* One student's result while it is being made. */
 struct assessment {
@@ -49,7 +50,7 @@ static json_t *assessment_save(struct assessment *assessment, const json_t *who)
         json_object_update_new(
             student, pick_members(was, assessment->has_older ? "late submitted" : "late"));
 
-    json_auto_t *result = result_total(assessment->lessons);
+    json_auto_t *result = untyped_total(assessment->lessons);
     json_object_set_new(result, "student", student);
     json_object_set_new(result, "doubts", assessment->doubts);
     json_object_set(result, "files", assessment->listing);
@@ -71,7 +72,8 @@ json_t *student_fail(const struct run *run, const json_t *who, const char *messa
         /* The work in FROM was not looked at, and may be later than the file that is kept. */
         if (!history->doubt && !history->mended)
             history->doubt = g_strdup("A run failed on this student's work. Run again with it.");
-        assessment_add(&assessment, result_without_work(run->grader, lesson, "error", message),
+        assessment_add(&assessment,
+                       untyped(result_without_work(run->grader, lesson, STATUS_ERROR, message)),
                        history, history->kept);
     }
     return assessment_save(&assessment, who);
@@ -80,10 +82,11 @@ json_t *student_fail(const struct run *run, const json_t *who, const char *messa
 static json_t *judge_offer(struct grader *grader, const struct lesson *lesson,
                            const struct offer *offer, struct history *history)
 {
-    json_t *verdict = offer->file
-                          ? grade_file(grader, lesson, offer->file)
-                          : result_without_work(grader, lesson, offer->failed ? "error" : "missing",
-                                                offer->absence);
+    json_t *verdict =
+        offer->file
+            ? untyped(grade_file(grader, lesson, offer->file))
+            : untyped(result_without_work(
+                  grader, lesson, offer->failed ? STATUS_ERROR : STATUS_MISSING, offer->absence));
     json_set_text(verdict, "file", offer->path);
     bool doubted =
         (offer->certainty == SURE_IF_PASSED && !json_text_is(verdict, "status", "passed")) ||
@@ -112,13 +115,13 @@ static json_t *judge_kept(struct assessment *assessment, const struct lesson *le
     const json_t *was =
         json_find(json_object_get(assessment->earlier, "lessons"), "id", lesson->id);
     if (!history->kept && (offer || json_text_is(was, "status", "missing")))
-        return result_without_work(grader, lesson, "missing",
-                                   offer && offer->absence ? offer->absence
-                                                           : json_text(was, "message"));
+        return untyped(result_without_work(grader, lesson, STATUS_MISSING,
+                                           offer && offer->absence ? offer->absence
+                                                                   : json_text(was, "message")));
     if (!history->kept)
-        return result_without_work(grader, lesson, "error",
-                                   "Neither FROM nor OUT has this student's file.");
-    json_t *verdict = grade_file(grader, lesson, history->kept);
+        return untyped(result_without_work(grader, lesson, STATUS_ERROR,
+                                           "Neither FROM nor OUT has this student's file."));
+    json_t *verdict = untyped(grade_file(grader, lesson, history->kept));
     json_set_text(verdict, "file", *json_text(was, "file") ? json_text(was, "file") : lesson->file);
     g_autofree char *note = NULL;
     if (history->mended)

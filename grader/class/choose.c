@@ -2,9 +2,9 @@
  * read, and this adds the doubts about those that could not. */
 #include "class/history.h"
 
-#include "base/text.h"
-#include "course/locate.h"
-#include "course/outline.h"
+#include "core/base/text.h"
+#include "core/edit/outline.h"
+#include "core/verdict/locate.h"
 
 static void offer_clear(void *data)
 {
@@ -26,7 +26,7 @@ GArray *offers_new(guint count)
 
 static const char *stub_of(const struct run *run, const struct lesson *lesson)
 {
-    return json_text(grader_visible(run->grader, lesson, NULL)->about, "stub");
+    return grader_visible(run->grader, lesson, NULL)->stub;
 }
 
 bool file_is_untouched(const struct run *run, const struct lesson *lesson, GBytes *file)

@@ -3,7 +3,7 @@
 #define CLASS_CLASS_H
 
 #include "class/roster.h"
-#include "verdict/command.h"
+#include "core/verdict/command.h"
 
 /* The settings that only these commands take. Those not given are NULL. */
 extern struct class_settings {

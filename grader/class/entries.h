@@ -3,7 +3,7 @@
 #ifndef CLASS_ENTRIES_H
 #define CLASS_ENTRIES_H
 
-#include "verdict/grader.h"
+#include "core/verdict/grader.h"
 
 enum entry_kind {
     ENTRY_FILE,

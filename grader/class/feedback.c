@@ -2,8 +2,8 @@
  * case and the kind of its failure. */
 #include "class/page.h"
 
-#include "base/text.h"
-#include "verdict/picture.h"
+#include "core/base/text.h"
+#include "core/verdict/picture.h"
 
 static void add_block(GString *page, const char *caption, const char *text)
 {

@@ -1,8 +1,8 @@
 /* OUT: what may be written there, and whose results it holds. */
 #include "class/class.h"
 
-#include "base/files.h"
-#include "handout/place.h"
+#include "core/base/files.h"
+#include "core/pack/place.h"
 
 /* What a run replaces. */
 static const char *const written[] = {"results",   "feedback",   "files",

@@ -1,11 +1,12 @@
 /* make class, class-one and class-list */
 #include "class/class.h"
 
-#include "base/files.h"
-#include "base/pool.h"
 #include "class/table.h"
-#include "course/term.h"
-#include "verdict/picture.h"
+#include "core/base/files.h"
+#include "core/base/pool.h"
+#include "core/course/term.h"
+#include "core/verdict/picture.h"
+#include "core/verdict/untyped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,7 +66,6 @@ static bool grade_students(struct run *run, const GPtrArray *students, GError **
     if (!seed_check(grader->course, true, error) ||
         !sandbox_require_confinement(grader->sandbox, error) || !run_claim(run, error))
         return false;
-    grader_secrets_stamp(grader);
     for (guint i = 0; i < run->lessons->len; i++) {
         const struct lesson *lesson = run->lessons->pdata[i];
         /* Drawing once loads the lesson's plug-in. */
@@ -80,7 +80,7 @@ static bool grade_students(struct run *run, const GPtrArray *students, GError **
         json_array_append(run->rows, json_null());
     struct batch batch = {run, students, 0, g_get_monotonic_time()};
     show_progress(&batch);
-    pool_run(students->len, grade_job, job_done, &batch);
+    untyped_pool_run(students->len, grade_job, job_done, &batch);
     return true;
 }
 

@@ -1,8 +1,8 @@
 /* Which rows of a sheet a submission belongs on. */
 #include "class/sheet.h"
 
-#include "base/text.h"
 #include "class/roster.h"
+#include "core/base/text.h"
 
 /* The row for a key in one of the sheet's indexes: a position, NOBODY or SEVERAL. */
 static int look_up(GHashTable *index, const char *key)

@@ -1,11 +1,12 @@
 /* make class-merge: one class from results that were graded apart. */
 #include "class/history.h"
 
-#include "base/files.h"
-#include "base/pool.h"
-#include "base/text.h"
-#include "course/locate.h"
-#include "course/term.h"
+#include "core/base/files.h"
+#include "core/base/pool.h"
+#include "core/base/text.h"
+#include "core/course/term.h"
+#include "core/verdict/locate.h"
+#include "core/verdict/untyped.h"
 
 #include <math.h>
 
@@ -208,7 +209,7 @@ static bool merge(struct merger *merger, GError **error)
     json_array_extend(run->notes, merger->notes);
     g_ptr_array_sort(merger->keys, compare_texts);
     json_decref(run->rows);
-    run->rows = pool_collect(merger->keys->len, merge_job, merger);
+    run->rows = untyped_pool_run(merger->keys->len, merge_job, NULL, merger);
     for (guint i = 0; i < merger->keys->len; i++)
         if (!json_is_object(json_array_get(run->rows, i)))
             return fail_with(error, "The result of %s could not be merged.",

@@ -1,8 +1,8 @@
 /* The class page: what to teach next, how each lesson went, and everyone's scores. */
 #include "class/page.h"
 
-#include "base/text.h"
 #include "class/sheet.h"
+#include "core/base/text.h"
 
 enum {
     LEADING = 6, /* mistakes that are shown unfolded */

@@ -1,6 +1,6 @@
 #include "class/page.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 GString *page_begin(const struct run *run, const char *over, const char *heading)
 {

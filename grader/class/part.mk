@@ -2,7 +2,7 @@
 
 .PHONY: class class-one class-list class-merge replay spare-results
 
-CLASS_OBJECTS := $(call objects,$(wildcard grader/class/*.c) grader/handout/place.c)
+CLASS_OBJECTS := $(call objects,$(wildcard grader/class/*.c))
 CLASS_LIBS = $(call package_libs,libarchive yaml-0.1) -lcsv
 TIDY_FLAGS += $(call package_flags,libarchive yaml-0.1)
 CLASS := $B/bin/class $(GRADING)
@@ -11,7 +11,7 @@ PROGRAMS += $B/bin/class
 $B/obj/grader/class/%.o: FLAGS = $(GRADER_FLAGS) $(call package_flags,libarchive yaml-0.1)
 $(CLASS_OBJECTS): | $(call needs,instructor)
 $B/bin/class: LIBS = $(CLASS_LIBS)
-$B/bin/class: $(CLASS_OBJECTS) $B/libgrader.a
+$B/bin/class: $(CLASS_OBJECTS) $(PACK) $B/libgrader.a
 	$Q$(LINK_WITH_CORE)
 
 CLASS_SETTINGS = $(SETTINGS) $(call option,--out,OUT) $(call option,--assignment,ASSIGNMENT) \
@@ -51,13 +51,13 @@ TESTS += $(CLASS_TESTS)
 $(CLASS_TESTS): LIBS = $(CLASS_LIBS)
 $(CLASS_TESTS): $B/tests/class_%: $B/obj/grader/class/tests/%.o $B/obj/grader/class/tests/work.o \
                 $(filter-out %/main.o,$(CLASS_OBJECTS)) $B/obj/grader/tests/support.o \
-                $B/libgrader.a $B/tests/launch
+                $(PACK) $B/libgrader.a $B/tests/launch
 	$Q$(LINK_WITH_CORE)
 
 .PHONY: bench-class
 BENCHES += bench-class
 PROGRAMS += $B/bench/class
-$B/bench/class: $(call objects,grader/class/bench/class.c grader/author/source.c) $B/libgrader.a
+$B/bench/class: $(call objects,grader/class/bench/class.c) $B/libgrader.a
 	$Q$(LINK_WITH_CORE)
 
 bench-class: $B/bench/class $(CLASS) $(USUAL)

@@ -1,8 +1,8 @@
 /* Naming people, finding them and making notes about them. */
 #include "class/roster.h"
 
-#include "base/text.h"
 #include "class/sheet.h"
+#include "core/base/text.h"
 
 #include <stdlib.h>
 

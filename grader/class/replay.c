@@ -1,12 +1,12 @@
 /* make replay: the hidden cases that a student failed, in full, for the instructor's eyes. */
 #include "class/class.h"
 
-#include "base/files.h"
-#include "base/text.h"
-#include "course/term.h"
-#include "sandbox/solver.h"
-#include "verdict/explain.h"
-#include "verdict/judge.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/course/term.h"
+#include "core/run/solver.h"
+#include "core/verdict/explain.h"
+#include "core/verdict/judge.h"
 
 #include <stdio.h>
 
@@ -16,7 +16,8 @@ static void print_block(const char *text, const char *prefix)
     printf("%s\n", block);
 }
 
-static void show_failure(const struct program *program, const struct trial *trial,
+static void show_failure(const struct grader *grader, const struct lesson *lesson,
+                         struct program *program, const struct trial *trial,
                          const struct group *group)
 {
     printf("FAIL %s: %s", group->function->name, group->topic);
@@ -26,10 +27,9 @@ static void show_failure(const struct program *program, const struct trial *tria
     }
     const struct test *test = trial->suite->tests->pdata[group->failure];
     struct outcome outcome = trial->outcomes[group->failure];
-    outcome.line = outcome.address ? program_line(program, outcome.address) : outcome.line;
-    g_autofree char *message =
-        explain_failure(program->lesson, program->sandbox->caps, test, &outcome);
-    const char *name = json_text(test->about, "name");
+    outcome.line = program_line(program, &outcome);
+    g_autofree char *message = explain_failure(lesson, &grader->course->caps, test, &outcome);
+    const char *name = test->name;
     printf(strcmp(name, group->topic) != 0 ? " (%s)\n" : "\n", name);
     print_block(message, "  ");
     g_autofree char *printed = outcome.printed ? text_head(outcome.printed, 20, 200) : NULL;
@@ -41,23 +41,21 @@ static bool run_hidden(struct grader *grader, const struct lesson *lesson,
                        const struct suite *hidden, GBytes *file, GError **error)
 {
     g_autoptr(GString) source = text_decode(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
-    g_autoptr(Program) program =
-        program_build(grader->sandbox, lesson, source->str, BUILD_CHECKED, error);
     g_autoptr(Solver) solver = solver_new(grader->course, grader->sandbox);
-    struct helpers helpers = solver_helpers(solver);
-    g_autoptr(Runner) runner = program ? runner_new(program, true, &helpers, error) : NULL;
+    g_autoptr(Program) program = program_build(grader->sandbox, lesson, source->str, BUILD_CHECKED,
+                                               solver_helpers(solver), error);
     /* The visible cases come first, as they did when the file was graded. */
-    const struct suite *visible = runner ? grader_visible(grader, lesson, error) : NULL;
-    g_autoptr(Trial) before = visible ? trial_run(runner, visible, false, NULL, error) : NULL;
-    g_autoptr(Trial) trial = before ? trial_run(runner, hidden, true, before, error) : NULL;
+    const struct suite *visible = program ? grader_visible(grader, lesson, error) : NULL;
+    g_autoptr(Trial) before = visible ? trial_run(program, visible, NULL, false, error) : NULL;
+    g_autoptr(Trial) trial = before ? trial_run(program, hidden, before, true, error) : NULL;
     if (!trial)
         return false;
     guint passed = 0;
     for (guint i = 0; i < trial->groups->len; i++) {
-        const struct group *group = &g_array_index(trial->groups, struct group, i);
+        const struct group *group = trial->groups->pdata[i];
         passed += group->passed;
         if (!group->passed)
-            show_failure(program, trial, group);
+            show_failure(grader, lesson, program, trial, group);
     }
     printf("%u of %u hidden groups pass.\n\n", passed, trial->groups->len);
     return true;
@@ -77,8 +75,7 @@ static bool replay(struct grader *grader, const struct lesson *lesson, const cha
         return fail_with(error, "%s is no longer the file that was graded.", path);
     printf("%s\n  sha256    %s\n  cases     %s\n  compiler  %s\n\n", path, hash,
            json_text(recorded, "cases_version"), json_text(recorded, "compiler"));
-    if (!g_str_has_suffix(json_text(recorded, "cases_version"),
-                          json_text(hidden->about, "version")))
+    if (!g_str_has_suffix(json_text(recorded, "cases_version"), hidden->version))
         puts("The hidden cases have changed since this was graded. These are today's.\n");
     return run_hidden(grader, lesson, hidden, file, error);
 }

@@ -1,7 +1,7 @@
 #include "class/roster.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 enum source {
     FROM_FOLDERS,

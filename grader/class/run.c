@@ -1,8 +1,8 @@
 /* The settings of a run, checked before anyone is graded. */
 #include "class/class.h"
 
-#include "base/files.h"
 #include "class/sheet.h"
+#include "core/base/files.h"
 
 struct class_settings class_settings;
 

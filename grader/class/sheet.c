@@ -1,8 +1,8 @@
 /* Reading a gradebook, and finding its columns. */
 #include "class/sheet.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define CLASS_SHEET_H
 
 #include "class/table.h"
-#include "course/course.h"
+#include "core/course/course.h"
 
 #define NO_COLUMN G_MAXUINT
 

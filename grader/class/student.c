@@ -1,8 +1,8 @@
 /* Saving a student's result, feedback page and files, and making their row. */
 #include "class/history.h"
 
-#include "base/files.h"
 #include "class/sheet.h"
+#include "core/base/files.h"
 
 #include <math.h>
 #include <stdio.h>

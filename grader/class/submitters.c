@@ -2,7 +2,7 @@
  * larger than the work, so it is read as a stream. */
 #include "class/roster.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 #include <yaml.h>
 

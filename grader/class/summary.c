@@ -1,8 +1,8 @@
 /* All that is written about the class as a whole, once every student has a row. */
 #include "class/class.h"
 
-#include "base/files.h"
 #include "class/entered.h"
+#include "core/base/files.h"
 
 #include <stdio.h>
 
@@ -154,7 +154,7 @@ static bool write_stubs(const struct run *run, GError **error)
     for (guint i = 0; i < run->lessons->len; i++) {
         const struct lesson *lesson = run->lessons->pdata[i];
         g_autofree char *name = lesson_path(lesson, "stubs", lesson->file);
-        const char *stub = json_text(grader_visible(run->grader, lesson, NULL)->about, "stub");
+        const char *stub = grader_visible(run->grader, lesson, NULL)->stub;
         if (!write_out(run, name, stub, error))
             return false;
     }

@@ -1,6 +1,6 @@
 #include "class/table.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 #include <csv.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef CLASS_TABLE_H
 #define CLASS_TABLE_H
 
-#include "base/fail.h"
+#include "core/base/fail.h"
 
 struct cell {
     char *text;        /* safe, and without the space around it */

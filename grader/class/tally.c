@@ -35,8 +35,9 @@ struct totals class_totals(const struct run *run)
 static json_t *count_lesson(const struct run *run, guint position, const char *list)
 {
     const struct lesson *lesson = run->lessons->pdata[position];
-    const json_t *known =
-        json_object_get(grader_visible(run->grader, lesson, NULL)->about, "mistakes");
+    json_auto_t *known = json_array();
+    FOR_EACH (const struct mistake, mistake, grader_visible(run->grader, lesson, NULL)->mistakes)
+        json_array_append_new(known, record_to_json(mistake));
     json_t *items = json_array();
     for (size_t i = 0; i < json_array_size(run->rows); i++) {
         const json_t *row = json_array_get(run->rows, i);

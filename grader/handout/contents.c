@@ -2,8 +2,8 @@
 #include "handout/handout.h"
 
 #include "author/author.h"
-#include "base/files.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 #define CONTENTS "grader/handout/contents.txt"
 

@@ -1,7 +1,7 @@
 /* make gradescope: the zip is a course without its pages, and with the autograder's program. */
 #include "handout/handout.h"
 
-#include "base/files.h"
+#include "core/base/files.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* make handout */
 #include "handout/handout.h"
 
-#include "base/files.h"
+#include "core/base/files.h"
 
 #include <stdio.h>
 

@@ -2,10 +2,10 @@
 #ifndef HANDOUT_HANDOUT_H
 #define HANDOUT_HANDOUT_H
 
-#include "handout/place.h"
-#include "submit/bundle.h"
-#include "verdict/command.h"
-#include "verdict/grader.h"
+#include "core/pack/bundle.h"
+#include "core/pack/place.h"
+#include "core/verdict/command.h"
+#include "core/verdict/grader.h"
 
 #define TEMPLATES "grader/handout/templates/"
 

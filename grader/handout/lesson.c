@@ -1,8 +1,8 @@
 /* make lesson: lays out the sources of a small lesson. `make tables` then generates the rest. */
 #include "handout/handout.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 #include <stdio.h>
 

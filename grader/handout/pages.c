@@ -1,7 +1,7 @@
 /* The texts that differ in a handout: its course file, its README, and the lessons' links. */
 #include "handout/handout.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 /* Markdown's code, in which nothing is a link or a comment. */
 #define CODE "^```.*?^```|`[^`\\n]*`"

@@ -4,14 +4,11 @@
 
 include grader/handout/autograder/autograder.mk
 
-# grader/submit/part.mk is read after this file, so its object is named here.
-HANDOUT_OBJECTS := $(call objects,$(wildcard grader/handout/*.c) grader/submit/bundle.c \
-                     grader/update/install.c \
-                     $(filter-out %/main.c,$(wildcard grader/author/*.c)))
+HANDOUT_OBJECTS := $(call objects,$(wildcard grader/handout/*.c) $(filter-out %/main.c,$(wildcard grader/author/*.c)))
 PROGRAMS += $B/bin/handout
 
 $B/bin/handout: LIBS = $(call package_libs,libarchive)
-$B/bin/handout: $(HANDOUT_OBJECTS) $(DECODING_OBJECTS) $B/libgrader.a
+$B/bin/handout: $(HANDOUT_OBJECTS) $(DECODING_OBJECTS) $(PACK) $B/libgrader.a
 	$Q$(LINK_WITH_CORE)
 
 handout: ## Write or update the students' repository: OUT=dir [ASSIGNMENT=name] [LESSON=01-03] [DECODING=1] [NEW_SEED=1]

@@ -1,10 +1,10 @@
 /* What a handout's folder has had so far, and how the next release follows on from it. */
 #include "handout/handout.h"
 
-#include "base/files.h"
-#include "base/spawn.h"
-#include "base/text.h"
-#include "update/stubs.h"
+#include "core/base/files.h"
+#include "core/base/spawn.h"
+#include "core/base/text.h"
+#include "student/update/stubs.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* Makes the private seed, and keeps the record that ties a term's handouts to it. */
 #include "handout/handout.h"
 
-#include "base/files.h"
-#include "base/text.h"
-#include "course/term.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/course/term.h"
 
 #include <errno.h>
 #include <stdio.h>

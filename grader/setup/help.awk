@@ -8,7 +8,7 @@
     else
         group = FILENAME ~ /^grader\/(author|class|handout|site)\// ? 2 : 1
     line = sprintf("  make %-17s %s\n", name, substr($0, index($0, "## ") + 3))
-    if (FILENAME ~ /student/)
+    if (FILENAME ~ /student\/part/)
         first = first line
     else
         lines[group] = lines[group] line

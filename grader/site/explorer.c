@@ -2,8 +2,8 @@
  * load scripts but fetch nothing, so the engine and the data sets are written as scripts. */
 #include "site/site.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 #include "site/packet.h"
 #include "site/typeset.h"
 

@@ -1,7 +1,7 @@
 /* Puts a page's body into page.html, with the list of lessons and the scripts that it needs. */
 #include "site/site.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "site/typeset.h"
 
 /* In the order that they run. An explorer's own script follows them. */

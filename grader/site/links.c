@@ -3,8 +3,8 @@
  * plain text. */
 #include "site/site.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 static bool matches(const char *pattern, const char *text)
 {

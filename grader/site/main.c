@@ -1,8 +1,8 @@
 /* make site */
 #include "site/site.h"
 
-#include "base/text.h"
-#include "course/course.h"
+#include "core/base/text.h"
+#include "core/course/course.h"
 
 #include <stdio.h>
 

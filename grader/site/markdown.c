@@ -2,7 +2,7 @@
  * it out. Of the HTML in a lesson only a few plain tags are kept; the rest shows as text. */
 #include "site/site.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "site/typeset.h"
 
 #include <cmark-gfm-core-extensions.h>

@@ -2,7 +2,7 @@
 #ifndef SITE_PACKET_H
 #define SITE_PACKET_H
 
-#include "base/json.h"
+#include "core/base/json.h"
 
 #include <nextok/data.h>
 

@@ -2,7 +2,7 @@
  * the answer unfolds as it does on GitHub. */
 #include "site/site.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "site/typeset.h"
 
 struct asking {

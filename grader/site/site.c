@@ -1,8 +1,8 @@
 /* Visits every file that the index of lessons leads to, and writes what it makes of each. */
 #include "site/site.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 #include "site/typeset.h"
 
 void site_report(struct site *site, GError *error)

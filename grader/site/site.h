@@ -2,7 +2,7 @@
 #ifndef SITE_SITE_H
 #define SITE_SITE_H
 
-#include "base/json.h"
+#include "core/base/json.h"
 
 #include <cmark-gfm.h>
 

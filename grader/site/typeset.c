@@ -1,6 +1,6 @@
 #include "site/typeset.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 #include <string.h>
 

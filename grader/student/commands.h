@@ -2,8 +2,8 @@
 #ifndef STUDENT_COMMANDS_H
 #define STUDENT_COMMANDS_H
 
-#include "verdict/command.h"
-#include "verdict/grader.h"
+#include "core/verdict/command.h"
+#include "core/verdict/grader.h"
 
 int command_grade(struct grader *grader, const struct settings *settings);
 int command_watch(struct grader *grader, const struct settings *settings);
@@ -17,7 +17,7 @@ struct focus {
     const struct lesson *lesson;
     const char *file; /* the one that was graded */
     const struct function *function;
-    const json_t *result; /* the function's */
+    const struct function_result *result;
 };
 typedef bool focus_action(struct grader *grader, const struct focus *focus, GError **error);
 

@@ -1,7 +1,7 @@
 /* make debug: open the failing visible case in a debugger. */
 #include "student/commands.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 /* The case to open: the one that the report shows or, if only hidden ones fail, the first. */
 static const struct test *case_to_open(const struct suite *visible, const struct focus *focus)
 {
-    const struct test *test = suite_test(visible, json_text(focus->result, "case"));
+    const struct test *test = records_find(visible->tests, focus->result->finding.case_name);
     for (guint i = 0; !test; i++)
         if (((const struct test *)visible->tests->pdata[i])->call.function == focus->function)
             test = visible->tests->pdata[i];
@@ -29,11 +29,11 @@ static bool open_debugger(struct grader *grader, const struct focus *focus, GErr
                           error))
         return false;
 
-    g_autofree char *message = text_indent(json_text(focus->result, "message"), "  ");
+    g_autofree char *message = text_indent(focus->result->finding.message, "  ");
     printf("%s\nbuild/debug/program calls %s on \"%s\", and stops at its first line.\n"
            "  next    run one line        print NAME   show a variable\n"
            "  finish  run to the return   quit         leave; Ctrl-C stops a loop\n\n",
-           message, focus->function->name, json_text(test->about, "name"));
+           message, focus->function->name, test->name);
     fflush(stdout);
     /* A sanitizer's report then stops in the debugger, with the faulty line on the stack. */
     g_setenv("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1", TRUE);

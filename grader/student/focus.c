@@ -1,8 +1,8 @@
 /* Finds the function that a student's hint or debugger should be about. */
 #include "student/commands.h"
 
-#include "verdict/report.h"
-#include "verdict/work.h"
+#include "core/verdict/report.h"
+#include "core/verdict/work.h"
 
 #include <stdio.h>
 
@@ -10,15 +10,15 @@ int focus_run(struct grader *grader, const struct settings *settings, focus_acti
 {
     GError *error = NULL;
     g_autoptr(GPtrArray) lessons = course_select(grader->course, settings->lesson, &error);
-    json_auto_t *whole = lessons ? grade_work(grader, lessons, NULL, &error) : NULL;
+    g_autorecord struct result *whole = lessons ? grade_work(grader, lessons, NULL, &error) : NULL;
     if (!whole)
         return fault(error);
-    const json_t *lesson = report_next_lesson(whole);
-    struct focus focus = {.file = json_text(lesson, "file"),
-                          .result = report_next_function(lesson)};
-    const json_t *named = json_find(json_object_get(lesson, "functions"), "name",
-                                    settings->lesson ? settings->lesson : "");
-    if (named && !json_text_is(named, "status", "passed"))
+    const struct lesson_result *lesson = result_next_lesson(whole);
+    struct focus focus = {.file = lesson ? lesson->file : "",
+                          .result = result_next_function(lesson)};
+    const struct function_result *named =
+        lesson ? records_find(lesson->functions, settings->lesson) : NULL;
+    if (named && named->status != STATUS_PASSED)
         focus.result = named;
 
     if (!focus.result) {
@@ -26,9 +26,8 @@ int focus_run(struct grader *grader, const struct settings *settings, focus_acti
         struct report_style style = {.colour = report_wants_colour(), .own_work = true};
         g_autofree char *report = report_text(grader->course, whole, style);
         fputs(report, stdout);
-        return report_exit_code(whole, false) == EXIT_FAULT ? EXIT_FAULT : EXIT_FINE;
+        return result_exit_code(whole, false) == EXIT_FAULT ? EXIT_FAULT : EXIT_FINE;
     }
-    focus.function =
-        course_function(grader->course, json_text(focus.result, "name"), &focus.lesson);
+    focus.function = course_function(grader->course, focus.result->name, &focus.lesson);
     return act(grader, &focus, &error) ? EXIT_FINE : fault(error);
 }

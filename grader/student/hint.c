@@ -1,8 +1,8 @@
 /* make hint: one more step each time, for the function that is failing. */
 #include "student/commands.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
 
 #include <stdio.h>
 
@@ -18,10 +18,9 @@ static bool give_hint(G_GNUC_UNUSED struct grader *grader, const struct focus *f
         return false;
 
     static const char *const kinds[HINT_STEPS] = {"A question", "The principle", "The method"};
-    const json_t *hints = json_object_get(focus->function->json, "hints");
     printf("%s, in %s\n\n", focus->function->name, focus->file);
     for (size_t i = 0; i < steps; i++) {
-        g_autofree char *wrapped = text_wrap(json_string_value(json_array_get(hints, i)), 86);
+        g_autofree char *wrapped = text_wrap(focus->function->hints->pdata[i], 86);
         g_autofree char *hint = text_indent(wrapped, "  ");
         printf("%s (%zu of %d)\n%s\n", kinds[i], i + 1, HINT_STEPS, hint);
     }

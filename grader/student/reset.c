@@ -1,7 +1,7 @@
 /* make reset: bring back a stub, and keep the work that it replaces. */
 #include "student/commands.h"
 
-#include "base/files.h"
+#include "core/base/files.h"
 
 #include <stdio.h>
 
@@ -31,8 +31,8 @@ int command_reset(struct grader *grader, const struct settings *settings)
         const struct lesson *lesson = lessons->pdata[i];
         /* The table's copy of the stub is the one that nobody has typed into. */
         const struct suite *visible = grader_visible(grader, lesson, &error);
-        if (visible && restore(lesson->stub, json_text(visible->about, "stub"), &error) &&
-            restore(lesson->exercise, json_text(visible->about, "stub"), &error))
+        if (visible && restore(lesson->stub, visible->stub, &error) &&
+            restore(lesson->exercise, visible->stub, &error))
             printf("%s is the stub again.\n", lesson->exercise);
     }
     return error ? fault(error) : EXIT_FINE;

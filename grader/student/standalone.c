@@ -1,10 +1,11 @@
 /* Writes cases out as a plain C program, for a debugger or for gcov. */
 #include "student/commands.h"
 
-#include "base/files.h"
-#include "base/spawn.h"
-#include "base/text.h"
-#include "sandbox/solver.h"
+#include "core/base/files.h"
+#include "core/base/spawn.h"
+#include "core/base/text.h"
+#include "core/run/dialect.h"
+#include "core/run/solver.h"
 
 #include <math.h>
 
@@ -25,26 +26,26 @@ static void append_value(GString *text, GBytes *value, enum type type)
 }
 
 /* Stands between a harness and its helpers, and writes the answers down as a C string. */
-struct scribe {
+struct recorder {
     struct helpers helpers;
     GString *literal;
 };
 
-static const struct function *scribe_find(void *data, const char *name)
+static const struct function *recorder_find(void *data, const char *name)
 {
-    const struct scribe *scribe = data;
-    return scribe->helpers.find(scribe->helpers.data, name);
+    const struct recorder *recorder = data;
+    return recorder->helpers.find(recorder->helpers.data, name);
 }
 
-static bool scribe_answer(void *data, const struct call *question, struct outcome *answer,
-                          GError **error)
+static bool recorder_answer(void *data, const struct call *question, struct outcome *answer,
+                            GError **error)
 {
-    const struct scribe *scribe = data;
-    if (!scribe->helpers.answer(scribe->helpers.data, question, answer, error))
+    const struct recorder *recorder = data;
+    if (!recorder->helpers.answer(recorder->helpers.data, question, answer, error))
         return false;
     for (size_t i = 0; answer->ending == ENDING_RETURNED && i < question->function->count; i++)
         for (size_t at = 0; at < value_count(answer->out[i], TYPE_CHAR); at++)
-            g_string_append_printf(scribe->literal, "\\%o",
+            g_string_append_printf(recorder->literal, "\\%o",
                                    (unsigned)value_integer(answer->out[i], TYPE_CHAR, at));
     return true;
 }
@@ -58,13 +59,13 @@ static bool append_answers(struct grader *grader, const struct lesson *lesson, c
         return false;
     g_autoptr(Solver) solver = solver_new(grader->course, grader->sandbox);
     g_autoptr(GString) literal = g_string_new(NULL);
-    struct scribe scribe = {
-        lesson->has_solution ? solver_helpers(solver) : recorded_helpers(visible), literal};
-    g_autoptr(Runner) runner =
-        runner_open(grader->sandbox, lesson, exercise, BUILD_SOLUTION,
-                    &(struct helpers){scribe_find, scribe_answer, &scribe}, error);
+    struct recorder recorder = {
+        lesson->has_solution ? solver_helpers(solver) : recorded_helpers(&visible), literal};
+    g_autoptr(Program) program =
+        program_open(grader->sandbox, lesson, exercise, BUILD_SOLUTION,
+                     (struct helpers){recorder_find, recorder_answer, &recorder}, error);
     g_auto(Outcome) outcome = {0};
-    if (!runner || !runner_call(runner, &test->call, &outcome, error))
+    if (!program || !program_call(program, &test->call, 0, &outcome, error))
         return false;
     g_string_append_printf(text,
                            "    static const char answers[] = \"%s\";\n"
@@ -109,7 +110,7 @@ static bool write_cases(struct grader *grader, const struct lesson *lesson, cons
     for (guint i = 0; i < tests->len; i++) {
         const struct test *test = tests->pdata[i];
         g_string_append_printf(text, "\nstatic void case_%u(void)\n{\n", i + 1);
-        if (json_object_get(test->call.function->json, "helpers") &&
+        if (test->call.function->helpers->len > 0 &&
             !append_answers(grader, lesson, exercise, test, text, error))
             return false;
         append_call(text, &test->call);
@@ -133,7 +134,7 @@ static bool compile(const struct grader *grader, const struct lesson *lesson, en
                         lesson->id, flags);
     g_auto(GStrv) words = g_strsplit(common, " ", -1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, grader->sandbox->toolchain.compiler);
+    g_strv_builder_add(builder, sandbox_compiler(grader->sandbox));
     g_strv_builder_addv(builder, (const char **)dialect_flags(dialect));
     g_strv_builder_addv(builder, (const char **)words);
     g_strv_builder_addv(builder, (const char **)rest);

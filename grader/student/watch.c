@@ -1,11 +1,12 @@
 /* make watch: grade each lesson as it is saved. */
 #include "student/commands.h"
 
-#include "base/files.h"
-#include "base/pool.h"
-#include "course/locate.h"
-#include "verdict/report.h"
-#include "verdict/work.h"
+#include "core/base/files.h"
+#include "core/base/pool.h"
+#include "core/base/system.h"
+#include "core/verdict/locate.h"
+#include "core/verdict/report.h"
+#include "core/verdict/work.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -55,14 +56,14 @@ static char *saved_states(const struct grader *grader, const GPtrArray *lessons)
 }
 
 /* Grade until no lesson has been saved meanwhile. */
-static json_t *grade_settled(struct grader *grader, const GPtrArray *lessons, GError **error)
+static struct result *grade_settled(struct grader *grader, const GPtrArray *lessons, GError **error)
 {
     for (;;) {
         g_autofree char *before = saved_states(grader, lessons);
-        json_auto_t *result = grade_work(grader, lessons, NULL, error);
+        g_autorecord struct result *result = grade_work(grader, lessons, NULL, error);
         g_autofree char *after = saved_states(grader, lessons);
         if (!result || strcmp(before, after) == 0)
-            return json_incref(result);
+            return g_steal_pointer(&result);
     }
 }
 
@@ -71,10 +72,10 @@ static json_t *grade_settled(struct grader *grader, const GPtrArray *lessons, GE
 static bool show(struct grader *grader, const char *words, bool moving_on, GError **error)
 {
     g_autoptr(GPtrArray) lessons = course_select(grader->course, words, error);
-    json_auto_t *result = lessons ? grade_settled(grader, lessons, error) : NULL;
+    g_autorecord struct result *result = lessons ? grade_settled(grader, lessons, error) : NULL;
     if (!result)
         return false;
-    bool passed = !report_next_lesson(result);
+    bool passed = !result_next_lesson(result);
     if (passed && moving_on)
         return true;
     struct report_style style = {report_wants_colour(), .own_work = true, .moves_on = true};

@@ -1,6 +1,6 @@
 /* libFuzzer entry: any bytes as a worker's reply, through to the message that a student sees. */
-#include "sandbox/reply.h"
-#include "verdict/explain.h"
+#include "core/run/reply.h"
+#include "core/verdict/explain.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -16,14 +16,18 @@ static const struct test *example(void)
         "char text[8], int sign[1])",
         "args", "keep", "index", "tokens", "either_if_zero", "p", "ids", "filled", "return",
         "value", "tokens", "q", "index", "tokens", "hints", "a", "b", "c");
-    test = test_new(function_parse(json, NULL));
+    struct function *function = record_from_json(&function_schema, json, NULL);
+    g_assert_true(function_parse(function, NULL));
+    test = record_from_json(&test_schema,
+                            json_pack("{s{s[sss]}}", "names", "tokens", "a", " b", "\n"), NULL);
+    test->call.function = function;
     call_set(&test->call, "p", value_from_text("0.5 0 0.5", TYPE_DOUBLE));
     call_set(&test->call, "n", value_from_text("3", TYPE_SIZE));
     g_assert_true(call_measure(&test->call, NULL));
-    json_object_set_new(test->about, "names", json_pack("{s[sss]}", "tokens", "a", " b", "\n"));
-    json_auto_t *expected = json_pack("{ss ss ss ss ss ss}", "keep", "1 0 1", "ids", "0 2 1", "q",
-                                      "1 2 3 4 5 6", "text", "ab", "sign", "-1", "return", "2");
-    outcome_from_json(&test->call, expected, &test->expected);
+    const char *const expected[] = {NULL, NULL, "1 0 1", "0 2 1", "1 2 3 4 5 6", "ab", "-1", "2"};
+    for (size_t i = 2; i < function->count; i++)
+        test->expected.out[i] = value_from_text(expected[i], function->args[i].type);
+    test->expected.ending = ENDING_RETURNED;
     return test;
 }
 

@@ -28,8 +28,8 @@ FUZZ_SECONDS = $(or $(call setting,SECONDS),600)
 fuzz: | $(call needs,student fuzz) ## Fuzz the code that reads a worker's replies [SECONDS=600]
 	@mkdir -p build/fuzz/corpus
 	$Qclang $(BASE_FLAGS) $(GRADER_FLAGS) -O1 -g -fsanitize=fuzzer,address,undefined \
-	    -fno-sanitize-recover=all grader/tests/fuzz_reply.c grader/sandbox/reply.c \
-	    grader/verdict/explain.c grader/verdict/show.c $(wildcard grader/course/*.c) \
-	    $(filter-out %/pool.c,$(wildcard grader/base/*.c)) -o build/fuzz/reply $(GRADER_LIBS) -lm
+	    -fno-sanitize-recover=all grader/tests/fuzz_reply.c grader/core/run/reply.c \
+	    grader/core/verdict/explain.c grader/core/verdict/show.c $(wildcard grader/core/c*/*.c) \
+	    $(filter-out %/pool.c,$(wildcard grader/core/base/*.c)) -o build/fuzz/reply $(GRADER_LIBS) -lm
 	@cd build/fuzz && ./reply -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -use_value_profile=1 \
 	    -verbosity=0 -print_final_stats=1 corpus

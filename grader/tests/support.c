@@ -48,9 +48,9 @@ static void enter_scratch(void)
     ck_assert(scratch && chmod(scratch, 0755) == 0 && chdir(scratch) == 0);
     assert_run(0,
                "for part in lessons solutions data; do cp -R \"$TOP/$part\" .; done\n"
-               "mkdir -p grader/sandbox grader/student lib && rm -f solutions/seed "
+               "mkdir -p grader/core/run grader/student lib && rm -f solutions/seed "
                "solutions/released.json\n"
-               "for part in grader/include grader/worker grader/sandbox/jail.sh "
+               "for part in grader/include grader/worker grader/core/run/jail.sh "
                "grader/student/standalone grader/student/coverage.sh lib/include lib/support; do\n"
                "    cp -R \"$TOP/$part\" $part || exit\n"
                "done");

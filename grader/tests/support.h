@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
-#include "base/files.h"
-#include "base/json.h"
+#include "core/base/files.h"
+#include "core/base/json.h"
 
 #include <check.h>
 

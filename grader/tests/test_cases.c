@@ -1,7 +1,7 @@
 /* Cases and pictures under edits of the data sets, lengths in a call, and mutants. */
 #include "tests/support.h"
 
-#include "course/call.h"
+#include "core/cases/call.h"
 
 #define AUTHOR "\"$BIN/author\""
 

@@ -1,9 +1,9 @@
 /* The course file, values and replies, with seeded properties beside the examples. */
 #include "tests/support.h"
 
-#include "base/text.h"
-#include "course/course.h"
-#include "sandbox/reply.h"
+#include "core/base/text.h"
+#include "core/course/course.h"
+#include "core/run/reply.h"
 
 static const char *const same_settings[] = {
     "[course]\npoints =\u00a07.5 # each\n[assignment one]\nlessons = 01 02\n",

@@ -1,7 +1,7 @@
 /* make grade over a whole course: finding files, the report, the cache and the trees. */
 #include "tests/exercise.h"
 
-#include "verdict/grader.h"
+#include "core/verdict/grader.h"
 
 #define GRADE "\"$BIN/grader\" grade"
 
@@ -67,7 +67,7 @@ START_TEST(an_edit_during_a_run_leaves_no_stale_verdict)
     g_autoptr(Grader) grader = grader_open(program, NULL);
     g_autoptr(GBytes) file = file_read_bytes(EXERCISE, SIZE_MAX, NULL);
     edit_text("lessons/course.ini", "points = 10", "points = 70");
-    json_decref(grade_file(grader, grader->course->lessons->pdata[0], file));
+    record_free(grade_file(grader, grader->course->lessons->pdata[0], file));
     const json_t *lesson = grade_first("");
     edit_text("lessons/course.ini", "points = 70", "points = 10");
     assert_verdict(lesson, "passed", 70);

@@ -2,7 +2,7 @@
  * submission reaches for here is a file or a process of the test's own. */
 #include "tests/exercise.h"
 
-#include "sandbox/system.h"
+#include "core/base/system.h"
 
 #include <stdio.h>
 #include <unistd.h>

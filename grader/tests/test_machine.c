@@ -2,7 +2,8 @@
  */
 #include "tests/exercise.h"
 
-#include "sandbox/sandbox.h"
+#include "core/base/system.h"
+#include "core/run/run.h"
 
 #include <unistd.h>
 

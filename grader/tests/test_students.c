@@ -1,7 +1,7 @@
 /* What ordinary students write and save, and what they are told. */
 #include "tests/exercise.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 static const struct {
     const char *top, *inside;

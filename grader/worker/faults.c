@@ -1,7 +1,6 @@
 /* Every way that a call can go wrong inside the worker, put into a student's words. */
 #include "worker/worker.h"
 
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
 #include <sanitizer/asan_interface.h>
@@ -27,42 +26,15 @@ static const struct arguments *arguments;
 static size_t memory_cap;
 static char text[MAX_TEXT];
 
-/* The innermost place in the exercise that is now running, or 0. *callee receives the frame below.
- */
-static uint64_t exercise_address(void **callee)
-{
-    void *frames[32];
-    int count = backtrace(frames, 32);
-    for (int i = 1; i < count; i++) {
-        Dl_info info;
-        *callee = frames[i - 1];
-        /* A frame holds the address after a call, which may belong to the next line. */
-        if (dladdr(frames[i], &info) && strstr(info.dli_fname, EXERCISE_OBJECT))
-            return (uintptr_t)frames[i] - (uintptr_t)info.dli_fbase - 1;
-    }
-    return 0;
-}
-
-void faults_die(enum ending ending, unsigned line, const char *what)
-{
-    steps_allow(0);
-    struct header header = {.kind = MESSAGE_RESULT, .ending = ending, .line = line};
-    /* Where a loop happens to be when its time runs out would differ from run to run. */
-    if (line == 0 && ending != ENDING_TIMEOUT)
-        header.address = exercise_address(&(void *){NULL});
-    channel_send_text(header, what);
-    _exit(0);
-}
-
 void course_exit(int code)
 {
     snprintf(text, sizeof text, "exit(%d)", code);
-    faults_die(ENDING_EXITED, 0, text);
+    end_worker(ENDING_EXITED, 0, text);
 }
 
 void course_abort(void)
 {
-    faults_die(ENDING_EXITED, 0, "abort()");
+    end_worker(ENDING_EXITED, 0, "abort()");
 }
 
 void course_assert(const char *claim, const char *file, unsigned line, const char *name)
@@ -70,7 +42,7 @@ void course_assert(const char *claim, const char *file, unsigned line, const cha
     (void)file;
     (void)name;
     snprintf(text, sizeof text, "your assertion `%s` was false", claim);
-    faults_die(ENDING_CRASHED, line, text);
+    end_worker(ENDING_CRASHED, line, text);
 }
 
 struct phrase {
@@ -127,11 +99,11 @@ void __asan_on_error(void)
     };
     const char *report = __asan_get_report_description();
     if (strstr(report, "size-too-big") || strstr(report, "calloc-") || strstr(report, "out-of-mem"))
-        faults_die(ENDING_MEMORY, 0, "");
+        end_worker(ENDING_MEMORY, 0, "");
     if (strstr(report, "heap-buffer"))
-        faults_die(ENDING_CRASHED, 0,
+        end_worker(ENDING_CRASHED, 0,
                    describe_overrun(__asan_get_report_access_type() ? "wrote" : "read"));
-    faults_die(ENDING_CRASHED, 0, words_for(report, phrases));
+    end_worker(ENDING_CRASHED, 0, words_for(report, phrases));
 }
 
 void __ubsan_on_report(void)
@@ -150,7 +122,7 @@ void __ubsan_on_report(void)
     unsigned line, column;
     char *address;
     __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
-    faults_die(ENDING_CRASHED, line, words_for(kind, phrases));
+    end_worker(ENDING_CRASHED, line, words_for(kind, phrases));
 }
 
 static void *signal_frame;
@@ -183,7 +155,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
         what = "it used a null pointer";
     else if (depth < (uintptr_t)1 << 30)
         what = "it ran out of stack, through endless recursion or a huge local array";
-    faults_die(ENDING_CRASHED, 0, what);
+    end_worker(ENDING_CRASHED, 0, what);
 }
 
 size_t faults_allocated_bytes(void)
@@ -206,7 +178,7 @@ static void on_malloc(const volatile void *block, size_t size)
     if (faults_allocated_bytes() + (blocks > 0 ? (size_t)blocks * BLOCK_OVERHEAD : 0) >
         memory_cap) {
         memory_cap = SIZE_MAX;
-        faults_die(ENDING_MEMORY, 0, "");
+        end_worker(ENDING_MEMORY, 0, "");
     }
 }
 

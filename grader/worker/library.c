@@ -1,6 +1,6 @@
 /* The C library as an exercise has it: its work is counted in steps, and its clocks tell those
  * steps, so that no verdict depends on the speed or the load of the machine. */
-#include "worker/library.h"
+#include "core/run/wrapped.h"
 
 #include "course.h"
 #include "worker/worker.h"

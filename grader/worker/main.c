@@ -1,25 +1,14 @@
 /* Usage: worker GLUE CONFINEMENT USER CANARY MEMORY_MB, in the folder of a compiled
  * exercise. Confines itself, then answers calls on standard input until that closes. */
 #define COURSE_GRADING
+#include "core/base/system.h"
 #include "course.h"
 #include "harness.h"
-#include "sandbox/system.h"
 #include "worker/worker.h"
 
 #include <dlfcn.h>
-#include <setjmp.h>
 #include <stdio.h>
 #include <time.h>
-
-static jmp_buf call_site;
-
-void abandon_call(enum ending ending, int line, const char *text)
-{
-    steps_allow(0);
-    struct header header = {.kind = MESSAGE_RESULT, .ending = ending, .line = (uint32_t)line};
-    channel_send_text(header, text);
-    longjmp(call_site, 1);
-}
 
 int *course_blank(int line)
 {
@@ -99,6 +88,8 @@ static _Noreturn void serve(void *glue, struct arguments *args)
         receive(args);
         if (setjmp(call_site) == 0)
             call(glue, args);
+        else
+            steps_allow(0);
         for (size_t i = 0; i < args->count; i++) {
             free(args->values[i]);
             free(args->originals[i]);

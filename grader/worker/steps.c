@@ -25,6 +25,7 @@ uint64_t steps_taken(void)
 
 void steps_allow(long milliseconds)
 {
+    call_is_running = milliseconds > 0;
     taken_before = steps_taken();
     left = allowed = milliseconds ? (int64_t)milliseconds * STEPS_PER_MILLISECOND : UNLIMITED;
 
@@ -40,20 +41,20 @@ void steps_tick(bool (*in_exercise)(void))
     static uint64_t taken_at_last_tick;
     idle_ticks = steps_taken() == taken_at_last_tick && in_exercise() ? idle_ticks + 1 : 0;
     taken_at_last_tick = steps_taken();
-    if (--ticks_left <= 0 || idle_ticks == IDLE_TICKS)
-        faults_die(ENDING_TIMEOUT, 0, "");
+    if ((--ticks_left <= 0 || idle_ticks == IDLE_TICKS) && call_is_running)
+        end_worker(ENDING_TIMEOUT, 0, "");
 }
 
 void steps_charge(size_t steps)
 {
     left -= (int64_t)steps;
-    if (left < 0)
-        faults_die(ENDING_TIMEOUT, 0, "");
+    if (left < 0 && call_is_running)
+        end_worker(ENDING_TIMEOUT, 0, "");
 }
 
 /* Aligned, so that it never lies across two lines of the cache. */
 __attribute__((aligned(32))) void __sanitizer_cov_trace_pc(void)
 {
     if (--left < 0)
-        faults_die(ENDING_TIMEOUT, 0, "");
+        end_worker(ENDING_TIMEOUT, 0, "");
 }

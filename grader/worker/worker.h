@@ -3,8 +3,10 @@
 #ifndef WORKER_WORKER_H
 #define WORKER_WORKER_H
 
-#include "worker/wire.h"
+#include "core/base/wire.h"
 
+#include <setjmp.h>
+#include <signal.h>
 #include <stddef.h>
 
 /* Those of the current call. */
@@ -21,12 +23,20 @@ void channel_read(void *bytes, size_t size);
 void channel_send(const struct header *header, const void *const *parts);
 void channel_send_text(struct header header, const char *text);
 
+/* ending.c: send this result. The first then returns to call_site, ready for the next call. The
+ * second adds the place in the exercise if line is 0, and ends the worker. */
+_Noreturn void abandon_call(enum ending ending, int line, const char *text);
+_Noreturn void end_worker(enum ending ending, unsigned line, const char *what);
+extern jmp_buf call_site;
+extern volatile sig_atomic_t call_is_running;
+
+/* The innermost place in the exercise that is now running, or 0. *callee receives the frame below.
+ */
+uint64_t exercise_address(void **callee);
+
 /* faults.c: turn crashes, sanitizer reports, exit and the caps into results. */
 void faults_install(const struct arguments *args, size_t cap);
 size_t faults_allocated_bytes(void);
-
-/* Send this result, with the place in the exercise if line is 0, and end the worker. */
-_Noreturn void faults_die(enum ending ending, unsigned line, const char *what);
 
 /* steps.c: let the exercise take the steps of so many milliseconds from now; 0 lifts the cap. */
 void steps_allow(long milliseconds);
@@ -35,8 +45,5 @@ void steps_charge(size_t steps);
  */
 void steps_tick(bool (*in_exercise)(void));
 uint64_t steps_taken(void); /* since the worker started */
-
-/* main.c: leave the current call with this result, and stay ready for the next. */
-_Noreturn void abandon_call(enum ending ending, int line, const char *text);
 
 #endif

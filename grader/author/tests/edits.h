@@ -2,7 +2,7 @@
 #ifndef AUTHOR_TESTS_EDITS_H
 #define AUTHOR_TESTS_EDITS_H
 
-#include "base/json.h"
+#include "core/base/json.h"
 
 enum edit_part {
     EDIT_NUMBERS = 1,

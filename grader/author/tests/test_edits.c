@@ -1,7 +1,7 @@
 /* An instructor edits a data set: the lessons follow it, or the message says what it lacks.
  * NEXTOK_EDITS and NEXTOK_EDIT_SEED choose the random edits; `make test-data` sets them. */
 #include "author/tests/edits.h"
-#include "base/text.h"
+#include "core/base/text.h"
 #include "tests/support.h"
 
 #include <stdio.h>

@@ -1,9 +1,12 @@
 /* Generates a class and times `make class` on it against the usual design, on the same cores.
  * Usage: class STUDENTS, with USUAL_CC and USUAL_LIBS as grader/bench/usual.sh wants them. */
-#include "author/author.h"
-#include "base/files.h"
-#include "base/pool.h"
-#include "base/text.h"
+#include "core/base/files.h"
+#include "core/base/pool.h"
+#include "core/base/system.h"
+#include "core/base/text.h"
+#include "core/edit/solution.h"
+#include "core/verdict/grader.h"
+#include "core/verdict/untyped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,13 +47,11 @@ static char *source_of(const struct lesson *lesson, enum kind kind, guint studen
     if (kind == STUB)
         return file_read(lesson->stub, NULL);
     if (kind == MISTAKE) {
-        g_autofree char *path = lesson_path(lesson, "solutions", "mistakes.json");
-        json_auto_t *file = json_read(path, NULL);
-        const json_t *all = json_object_get(file, "mistakes");
+        g_autoptr(GPtrArray) all = mistakes_read(lesson, NULL);
         /* As in a real class, the first mistakes are the commonest. */
-        size_t count = json_array_size(all);
+        size_t count = all->len;
         size_t which = MIN(student % count, student / 3 % count);
-        return source_with_mistake(solution, json_array_get(all, which), NULL);
+        return source_with_mistake(solution, all->pdata[which], NULL);
     }
     g_autoptr(GPtrArray) answers = files_matching("solutions/%s/right/*.c", lesson->id);
     if (kind == RIGHT_ANSWER && answers->len > 0)
@@ -163,7 +164,7 @@ static json_t *usual_job(size_t index, void *data)
 static struct cost run_usual(GPtrArray *files)
 {
     struct cost start = so_far();
-    json_auto_t *results = pool_collect(files->len, usual_job, files);
+    json_auto_t *results = untyped_pool_run(files->len, usual_job, NULL, files);
     if (json_find(results, "ran", "no"))
         g_error("the usual design did not run its tests");
     return since(start, 0);

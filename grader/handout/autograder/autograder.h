@@ -2,7 +2,7 @@
 #ifndef AUTOGRADER_AUTOGRADER_H
 #define AUTOGRADER_AUTOGRADER_H
 
-#include "verdict/grader.h"
+#include "core/verdict/grader.h"
 
 /* grade_file in a process of its own, which is ended after so many seconds on the clock. Returns
  * NULL if it came to that. */

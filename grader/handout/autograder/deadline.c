@@ -1,7 +1,10 @@
 /* The caps bound each call, but hundreds of slow calls could still outlast Gradescope's limit. */
 #include "handout/autograder/autograder.h"
 
-#include "base/pool.h"
+#include "core/base/pool.h"
+#include "core/base/spawn.h"
+#include "core/base/system.h"
+#include "core/verdict/untyped.h"
 
 #include <glib-unix.h>
 #include <poll.h>
@@ -27,13 +30,13 @@ json_t *grade_within(struct grader *grader, const struct lesson *lesson, GBytes 
 {
     int ends[2];
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
-        return result_without_work(grader, lesson, "error", "could not open a pipe");
+        return untyped(result_without_work(grader, lesson, STATUS_ERROR, "could not open a pipe"));
     gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
     pid_t pid = fork();
     if (pid == 0) {
         setpgid(0, 0);
         system_die_with_parent();
-        json_t *result = grade_file(grader, lesson, file);
+        json_t *result = untyped(grade_file(grader, lesson, file));
         child_exit(json_dumpfd(result, ends[1], 0) == 0 ? EXIT_FINE : EXIT_FAULT);
     }
     close(ends[1]);
@@ -48,5 +51,6 @@ json_t *grade_within(struct grader *grader, const struct lesson *lesson, GBytes 
         return NULL;
     json_t *result = json_loads(text->str, 0, NULL);
     return result ? result
-                  : result_without_work(grader, lesson, "error", "the grading process died");
+                  : untyped(result_without_work(grader, lesson, STATUS_ERROR,
+                                                "the grading process died"));
 }

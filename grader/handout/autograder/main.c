@@ -4,10 +4,11 @@
  * student sees can depend on one. */
 #include "handout/autograder/autograder.h"
 
-#include "base/files.h"
-#include "course/locate.h"
-#include "verdict/command.h"
-#include "verdict/report.h"
+#include "core/base/files.h"
+#include "core/verdict/command.h"
+#include "core/verdict/locate.h"
+#include "core/verdict/report.h"
+#include "core/verdict/untyped.h"
 
 enum {
     /* A lesson is blamed for running out of time only if its solution needs this much less. */
@@ -39,21 +40,23 @@ static json_t *grade_lesson(const struct submission *submission, const struct le
     g_autoptr(GError) error = NULL;
     g_autoptr(Location) location = locate_exercise(grader->course, lesson, NULL, submission->files);
     if (!location->file)
-        return result_without_work(grader, lesson, "missing", location->absence);
+        return untyped(result_without_work(grader, lesson, STATUS_MISSING, location->absence));
     const char *found = location->file->path;
     g_autofree char *path = g_build_filename(submission->folder, found, NULL);
     g_autoptr(GBytes) file = file_read_bytes(path, grader_source_limit(grader), &error);
     /* Making the hidden cases is not done on the student's time. */
     if (!file || (grader_has_hidden(grader, lesson) && !grader_hidden(grader, lesson, &error)))
-        return result_without_work(grader, lesson, "error", error->message);
+        return untyped(result_without_work(grader, lesson, STATUS_ERROR, error->message));
 
     json_t *result = grade_within(grader, lesson, file, seconds);
     if (!result && !solution_is_in_time(grader, lesson, seconds)) {
-        result = result_without_work(grader, lesson, "error", "the machine is too slow");
+        result =
+            untyped(result_without_work(grader, lesson, STATUS_ERROR, "the machine is too slow"));
     } else if (!result) {
-        result = result_without_work(grader, lesson, "failed",
-                                     "Compiling and running this file took too long in all. Look "
-                                     "for a loop that does far more work than it needs to.");
+        result = untyped(
+            result_without_work(grader, lesson, STATUS_FAILED,
+                                "Compiling and running this file took too long in all. Look "
+                                "for a loop that does far more work than it needs to."));
         if (earned)
             json_object_set(result, "score", earned);
     }
@@ -77,8 +80,8 @@ static json_t *grade_round(const struct submission *submission, gint64 deadline,
         double share = left / (submission->lessons->len - i) / (1 + 1.0 / MARGIN);
         json_t *result =
             seen && json_array_size(json_object_get(seen, "tests")) == 0
-                ? result_without_work(submission->grader, lesson, json_text(seen, "status"),
-                                      "Not run: see the visible cases of this lesson.")
+                ? untyped(result_without_work(submission->grader, lesson, untyped_status(seen),
+                                              "Not run: see the visible cases of this lesson."))
                 : grade_lesson(submission, lesson, share, json_object_get(seen, "score"));
         json_array_append_new(results, result);
         if (json_text_is(result, "status", "error")) {
@@ -112,8 +115,9 @@ static json_t *grade_submission(struct grader *grader, const struct settings *se
     json_auto_t *whole = visible ? grade_round(&submission, start + time, visible, error) : NULL;
     if (!whole)
         return NULL;
-    json_auto_t *total = result_total(whole);
-    *all_passed = report_exit_code(total, true) == EXIT_FINE;
+    json_auto_t *json = untyped_total(whole);
+    g_autorecord struct result *total = record_from_json(&result_schema, json, NULL);
+    *all_passed = result_exit_code(total, true) == EXIT_FINE;
     return gradescope_results(grader->course, visible, whole);
 }
 

@@ -1,8 +1,9 @@
 /* Writes results as Gradescope takes them: for each lesson, a visible test and a hidden one. */
 #include "handout/autograder/autograder.h"
 
-#include "verdict/report.h"
-#include "verdict/score.h"
+#include "core/verdict/report.h"
+#include "core/verdict/score.h"
+#include "core/verdict/untyped.h"
 
 static json_t *test_entry(const json_t *lesson, bool hidden, double score, double max_score,
                           const char *output)
@@ -10,15 +11,17 @@ static json_t *test_entry(const json_t *lesson, bool hidden, double score, doubl
     return json_pack(
         "{so ss so so ss ss ss ss}", "name",
         json_sprintf("%s: %s cases", json_text(lesson, "id"), hidden ? "hidden" : "visible"),
-        "name_format", "text", "score", points_json(score), "max_score", points_json(max_score),
-        "status", json_text_is(lesson, "status", "passed") ? "passed" : "failed", "output", output,
+        "name_format", "text", "score", untyped_points(score), "max_score",
+        untyped_points(max_score), "status",
+        json_text_is(lesson, "status", "passed") ? "passed" : "failed", "output", output,
         "output_format", "text", "visibility", hidden ? "after_published" : "visible");
 }
 
 static json_t *visible_entry(const struct course *course, json_t *lesson)
 {
     json_auto_t *alone = json_pack("[O]", lesson);
-    json_auto_t *result = result_total(alone);
+    json_auto_t *json = untyped_total(alone);
+    g_autorecord struct result *result = record_from_json(&result_schema, json, NULL);
     g_autofree char *report = report_text(course, result, (struct report_style){0});
     /* The report has no place for the message of a lesson that ran out of time as a whole. */
     bool overran = json_text_is(lesson, "status", "failed") && *json_text(lesson, "message");
@@ -60,7 +63,7 @@ json_t *gradescope_results(const struct course *course, const json_t *visible, c
         json_array_append_new(tests,
                               hidden_entry(json_array_get(visible, i), json_array_get(whole, i)));
 
-    json_auto_t *total = result_total((json_t *)visible);
+    json_auto_t *total = untyped_total((json_t *)visible);
     g_autofree char *summary = g_strdup_printf(
         "Visible cases: %g of %g points. The hidden cases are shown once grades are published.%s",
         json_number(total, "score"), json_number(total, "max_score"),

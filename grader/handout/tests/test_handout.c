@@ -1,8 +1,8 @@
 /* make handout and make submit. */
 #include "handout/tests/course.h"
 
-#include "base/text.h"
-#include "course/locate.h"
+#include "core/base/text.h"
+#include "core/verdict/locate.h"
 
 #define SOFTMAX "01-softmax/softmax.c"
 

@@ -1,7 +1,7 @@
 /* make update, and what a release does to those who pull it. */
 #include "handout/tests/course.h"
 
-#include "update/install.h"
+#include "core/pack/install.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -31,7 +31,7 @@ static void make_releases(void)
     edit_text("solutions/" PATHS, "#include", "/* Another comment. */\n#include");
     assert_run(0, "rm docs/dropped.md && echo '# New.' > lib/new.mk &&"
                   "echo 'include lib/new.mk' >> Makefile &&"
-                  "echo '/* Changed. */' >> grader/update/main.c &&"
+                  "echo '/* Changed. */' >> grader/student/update/main.c &&"
                   "echo 'student lib/new.mk' >> grader/handout/contents.txt &&"
                   "\"$BIN/author\" tables --lesson=01,06 &&" HANDOUT
                   "handout --out=second --lesson=02 && cd second && " COMMIT
@@ -93,7 +93,7 @@ START_TEST(a_copy_of_a_template_updates_through_make)
 {
     start_copy("first");
     assert_run(0, "cd copy && git init -q && " COMMIT " && make -n grade");
-    assert_lacks(output, "grader/update");
+    assert_lacks(output, "grader/student/update");
     assert_lacks(output, "archive");
     assert_run(2, "cd copy && make update");
     assert_has(output, "make update FROM=");
@@ -185,7 +185,7 @@ static void make_earliest(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
     assert_run(0,
-               "rm -r %s/grader/update && sed -i -E "
+               "rm -r %s/grader/student/update && sed -i -E "
                "'/\"(course|seed_mark|release)\":|\"grader\\/update\\//d' %s",
                folder, path);
 }

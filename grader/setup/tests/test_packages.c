@@ -115,8 +115,8 @@ START_TEST(homebrew_is_found_where_it_keeps_things)
     assert_run(7, MOCKED "cc $(" PACKAGES "--cflags jansson) uses.c $(" PACKAGES
                          "--libs jansson) -lbrewed -o uses && ./uses");
 
-    assert_run(0, MOCKED "make -C \"$TOP\" -n -W grader/submit/bundle.c -W lib/support/rank.c "
-                         "build/obj/grader/submit/bundle.o build/wasm/lib/support/rank.o |"
+    assert_run(0, MOCKED "make -C \"$TOP\" -n -W grader/core/pack/bundle.c -W lib/support/rank.c "
+                         "build/obj/grader/core/pack/bundle.o build/wasm/lib/support/rank.o |"
                          "sed \"s|$BREW|BREW|g\"");
     assert_has(output, "-isystem BREW/opt/libarchive/include -isystem BREW/include");
     assert_has(output, "BREW/opt/llvm/bin/clang --target=wasm32-wasip1 --sysroot=BREW/share/"

@@ -1,7 +1,7 @@
 #include "runtime.h"
 
+#include "core/base/wire.h"
 #include "course.h"
-#include "worker/wire.h"
 
 #include <signal.h>
 #include <stdarg.h>

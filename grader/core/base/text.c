@@ -1,0 +1,140 @@
+#include "core/base/text.h"
+
+#include <string.h>
+
+GString *text_decode(const char *bytes, size_t size)
+{
+    g_autofree char *converted = NULL;
+    if (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)) {
+        gsize written = 0;
+        converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &written, NULL);
+        if (converted) {
+            bytes = converted;
+            size = written;
+        }
+    }
+    size_t start = size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    GString *text = g_string_sized_new(size);
+    while (start < size) {
+        const char *carriage = memchr(bytes + start, '\r', size - start);
+        size_t end = carriage ? (size_t)(carriage - bytes) : size;
+        g_string_append_len(text, bytes + start, (gssize)(end - start));
+        start = end + 1;
+        if (carriage && (start == size || bytes[start] != '\n'))
+            g_string_append_c(text, '\n');
+    }
+    return text;
+}
+
+static bool steers_a_terminal(gunichar c)
+{
+    bool reorders = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return reorders || (g_unichar_iscntrl(c) && c != '\n' && c != '\t');
+}
+
+char *text_safe_bytes(const char *bytes, size_t size)
+{
+    GString *safe = g_string_sized_new(size);
+    for (size_t at = 0; at < size;) {
+        gunichar c = g_utf8_get_char_validated(bytes + at, (gssize)(size - at));
+        if (c >= (gunichar)-2 || steers_a_terminal(c)) {
+            g_string_append_printf(safe, "\\x%02x", (unsigned char)bytes[at++]);
+        } else {
+            g_string_append_unichar(safe, c);
+            at += (size_t)g_unichar_to_utf8(c, NULL);
+        }
+    }
+    return g_string_free(safe, FALSE);
+}
+
+char *text_safe(const char *text)
+{
+    return text_safe_bytes(text, strlen(text));
+}
+
+char *text_indent(const char *text, const char *prefix)
+{
+    GString *out = g_string_new(NULL);
+    while (*text) {
+        int length = (int)strcspn(text, "\n");
+        g_string_append_printf(out, "%s%.*s\n", length ? prefix : "", length, text);
+        text += length + (text[length] == '\n');
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *text_head(const char *text, size_t lines, size_t width)
+{
+    GString *out = g_string_new(NULL);
+    for (size_t line = 0; *text && line < lines; line++) {
+        const char *end = text + strcspn(text, "\n");
+        bool cut = (size_t)g_utf8_strlen(text, end - text) > width;
+        const char *stop = cut ? g_utf8_offset_to_pointer(text, (glong)width) : end;
+        g_string_append_printf(out, "%.*s%s\n", (int)(stop - text), text, cut ? "..." : "");
+        text = end + (*end == '\n');
+    }
+    if (*text)
+        g_string_append(out, "[the rest is cut]\n");
+    return g_string_free(out, FALSE);
+}
+
+char *text_wrap(const char *text, size_t width)
+{
+    char *out = g_strdup(text);
+    char *line = out;
+    char *space = NULL;
+    for (char *at = out; *at; at = g_utf8_next_char(at)) {
+        if (*at == '\n') {
+            line = at + 1;
+            space = NULL;
+        } else if (*at == ' ') {
+            space = at;
+        } else if (space && (size_t)g_utf8_pointer_to_offset(line, at) >= width) {
+            *space = '\n';
+            line = space + 1;
+            space = NULL;
+        }
+    }
+    return out;
+}
+
+char *text_line(const char *text, int line)
+{
+    for (; text && line > 1; line--) {
+        text = strchr(text, '\n');
+        text = text ? text + 1 : NULL;
+    }
+    return text && line == 1 ? g_strstrip(g_strndup(text, strcspn(text, "\n"))) : NULL;
+}
+
+char *text_replace(const char *text, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+}
+
+char *text_match(const char *text, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+void html_add(GString *html, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+    g_string_append(html, text);
+}
+
+char *text_hash(const char *text)
+{
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+}
+
+int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}

@@ -1,0 +1,83 @@
+# The grader's core, the worker and the lessons' pictures: all that any grading needs.
+
+GRADER_PACKAGES = glib-2.0 jansson inih check $(SANDBOX_PACKAGES)
+GRADER_FLAGS = -D_GNU_SOURCE -Igrader -Igrader/include $(call package_flags,$(GRADER_PACKAGES))
+# Plug-ins call back into the program that loads them, hence -rdynamic.
+GRADER_LIBS = -rdynamic $(call package_libs,$(GRADER_PACKAGES)) -ldl
+TIDY_FLAGS += $(GRADER_FLAGS) -Ilessons $(addprefix -I,$(dir $(wildcard lessons/*/lesson.json)))
+# The analyser does not see g_autofree release anything, so GLib's allocators are hidden from it.
+# make test-sanitize finds the real leaks.
+TIDY_FLAGS += $(foreach name,malloc malloc0 malloc_n malloc0_n,-Dg_$(name)=untracked_$(name))
+
+ifeq ($(SYSTEM),linux)
+SYSTEM_SOURCE := grader/core/base/system_linux.c
+SANDBOX_PACKAGES := libseccomp
+PLUGIN_FLAGS := -shared
+# ASan can hang a position-independent program where addresses are highly random. gcc's sanitizers
+# start in half the time when linked statically, as clang's always are; -u brings in UBSan's handlers.
+WORKER_LINK_FLAGS = -no-pie $(if $(findstring clang,$(shell $(CC) --version)),, \
+    $(if $(findstring /,$(shell $(CC) -print-file-name=libasan.a)), \
+      -static-libasan -static-libubsan -u __ubsan_handle_add_overflow_abort))
+else
+SYSTEM_SOURCE := grader/core/base/system_other.c
+PLUGIN_FLAGS := -bundle -Wl,-undefined,dynamic_lookup
+BASE_FLAGS += -D_DARWIN_C_SOURCE
+endif
+
+ORACLE_SOURCES := $(or $(filter-out %/absent.c,$(wildcard grader/core/oracle/*.c)),grader/core/oracle/absent.c)
+CORE_OBJECTS := $(call objects,$(SYSTEM_SOURCE) $(ORACLE_SOURCES) $(filter-out grader/core/base/system_%, \
+                  $(wildcard $(patsubst %,grader/core/%/*.c,base course cases edit run verdict))))
+
+$B/obj/grader/%.o: FLAGS = $(GRADER_FLAGS)
+# The grader spends its time waiting for the compiler, so optimising it would only slow its build.
+$B/obj/grader/%.o: CFLAGS = -Og
+
+# What a program of the grader's links. The archive's date also tells the caches of a new grader.
+CORE = $(CORE_OBJECTS) $(SUPPORT_OBJECTS) $(COUNTING_OBJECTS)
+$B/libgrader.a: $(CORE)
+	$Qrm -f $@.new && $(AR) rcs $@.new $^ && mv -f $@.new $@
+# A program calls this to link all of the core, since plug-ins use parts that it does not.
+LINK_WITH_CORE = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) -o $@.new \
+                 $(filter %.o $(PACK),$^) $(CORE) $(LIBS) $(GRADER_LIBS) -lm && mv -f $@.new $@
+
+# The top layer, which writes handouts and zips, is an archive of its own, since it alone needs
+# libarchive and a first `make grade` need not wait for it.
+PACK := $B/libgrader-pack.a
+PACK_LIBS = $(call package_libs,libarchive)
+$B/obj/grader/core/pack/bundle.o: FLAGS = $(GRADER_FLAGS) $(call package_flags,libarchive)
+$B/obj/grader/core/pack/bundle.o: | $(call needs,archive)
+$(PACK): $(call objects,$(wildcard grader/core/pack/*.c))
+	$Qrm -f $@.new && $(AR) rcs $@.new $^ && mv -f $@.new $@
+
+# The worker has the exercise's sanitizers in every variant.
+SANITIZERS := -fsanitize=address,undefined
+WORKER_OBJECTS := $(patsubst %.c,build/worker/%.o,$(wildcard grader/worker/*.c) $(SYSTEM_SOURCE) \
+                    lib/support/rank.c)
+WORKER_OBJECTS := $(WORKER_OBJECTS:build/%=$B/%)
+$B/worker/%.o: %.c | $(call needs,student)
+	@mkdir -p $(@D)
+	$Q$(CC) $(BASE_FLAGS) $(CPPFLAGS) -O1 -fPIC $(GRADER_FLAGS) -Ilessons \
+	    $(if $(filter sanitize,$(VARIANT)),,$(VARIANT_FLAGS_$(VARIANT))) $(INTO_OBJECT)
+-include $(wildcard $(WORKER_OBJECTS:.o=.d))
+$B/bin/toolchain.txt: grader/setup/toolchain.sh $(WORKER_OBJECTS) | $(call needs,student)
+	@mkdir -p $(@D)
+	$Qsh $< $(CC) > $@.new && mv -f $@.new $@
+$B/bin/worker: $(WORKER_OBJECTS) $B/bin/toolchain.txt
+	@mkdir -p $(@D)
+	$Q$(CC) $(SANITIZERS) $(WORKER_LINK_FLAGS) $(if $(filter coverage,$(VARIANT)),--coverage) \
+	    $(LDFLAGS) -rdynamic -o $@.new $(WORKER_OBJECTS) \
+	    $(if $(SANDBOX_PACKAGES),$(call package_libs,$(SANDBOX_PACKAGES))) -ldl -lm && mv -f $@.new $@
+
+$B/plugins/%.so: %.c $(wildcard grader/include/*.h lib/include/nextok/*.h) | $(call needs,student)
+	@mkdir -p $(@D)
+	$Q$(COMPILE) -O0 -Igrader/include -fPIC $(PLUGIN_FLAGS) $< -o $@.new -lm && mv -f $@.new $@
+
+TREE_PLUGINS := $(patsubst %.c,$B/plugins/%.so,$(wildcard lessons/*/tree.c))
+
+# What a program that grades needs beside it when it runs.
+GRADING := $B/bin/worker $(TREE_PLUGINS)
+PROGRAMS += $(GRADING)
+
+# The options of grader/core/verdict/command.h.
+SETTINGS = $(call option,--lesson,LESSON) $(call option,--from,FROM) $(call option,--json,JSON) \
+           $(call option,--name,NAME) $(call switch,--strict,STRICT)

@@ -1,0 +1,120 @@
+#include "core/edit/outline.h"
+
+#define BLANK "____"
+
+static bool is_word(char c)
+{
+    return g_ascii_isalnum(c) || c == '_';
+}
+
+/* The end of the string or character constant that starts here, or of its line. */
+static const char *past_literal(const char *start)
+{
+    const char *at = start + 1;
+    while (*at && *at != *start && *at != '\n')
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return at + (*at == *start);
+}
+
+char *outline_code(const char *text)
+{
+    GString *code = g_string_sized_new(strlen(text));
+    bool gap = false;
+    for (const char *at = text; *at;) {
+        const char *next = at + 1;
+        bool skipped = g_ascii_isspace(*at);
+        if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
+            const char *end = strstr(at + 2, at[1] == '/' ? "\n" : "*/");
+            next = end ? end + (at[1] == '/' ? 1 : 2) : at + strlen(at);
+            skipped = true;
+        } else if (*at == '"' || *at == '\'') {
+            next = past_literal(at);
+        }
+        if (!skipped && gap && code->len && is_word(code->str[code->len - 1]) && is_word(*at))
+            g_string_append_c(code, ' ');
+        if (!skipped)
+            g_string_append_len(code, at, next - at);
+        gap = skipped;
+        at = next;
+    }
+    return g_string_free(code, FALSE);
+}
+
+/* The place after the bracket that closes the one at start, or the end of the code. */
+static const char *past_brackets(const char *start, char closing)
+{
+    size_t depth = 0;
+    const char *at = start;
+    do {
+        depth += *at == *start;
+        depth -= *at++ == closing;
+    } while (depth > 0 && *at);
+    return at;
+}
+
+const char *outline_function(const char *code, const char *name, size_t *length)
+{
+    for (const char *at = code; (at = strstr(at, name));) {
+        const char *start = at;
+        at += strlen(name);
+        if ((start > code && is_word(start[-1])) || *at != '(')
+            continue;
+        at = past_brackets(at, ')');
+        if (*at != '{')
+            continue;
+        if (length)
+            *length = (size_t)(past_brackets(at, '}') - start);
+        return start;
+    }
+    return NULL;
+}
+
+static bool is_static(const char *code, const char *definition)
+{
+    const char *start = definition;
+    while (start > code && !strchr(";}", start[-1]))
+        start--;
+    return g_strstr_len(start, definition - start, "static ") != NULL;
+}
+
+guint outline_defined(const char *code, const struct lesson *lesson, bool count_static)
+{
+    guint count = 0;
+    for (guint i = 0; i < lesson->functions->len; i++) {
+        const struct function *function = lesson->functions->pdata[i];
+        const char *definition = outline_function(code, function->name, NULL);
+        count += definition && (count_static || !is_static(code, definition));
+    }
+    return count;
+}
+
+guint outline_blanks(const char *code, size_t length)
+{
+    guint count = 0;
+    for (const char *at = code; (at = strstr(at, BLANK)) && at < code + length;) {
+        at += strspn(at, "_");
+        count++;
+    }
+    return count;
+}
+
+bool outline_is_untouched(const char *code, const char *stub_code, const struct lesson *lesson)
+{
+    if (!*code || strcmp(code, stub_code) == 0)
+        return true;
+    if (!strstr(code, BLANK) || strlen(code) > strlen(stub_code) * 5 / 4)
+        return false;
+    for (guint i = 0; i < lesson->functions->len; i++) {
+        const char *name = ((const struct function *)lesson->functions->pdata[i])->name;
+        size_t length = 0;
+        size_t stub_length = 0;
+        const char *own = outline_function(code, name, &length);
+        const char *given = outline_function(stub_code, name, &stub_length);
+        if (!own || (given && length == stub_length && memcmp(own, given, length) == 0))
+            continue;
+        guint expected = given ? outline_blanks(given, stub_length) : 0;
+        if (outline_blanks(own, length) < MAX(expected, 1))
+            return false;
+    }
+    return true;
+}

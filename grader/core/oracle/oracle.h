@@ -1,0 +1,26 @@
+/* Making cases: inputs from their recipes, and expected outputs from the solutions. A handout has
+ * only absent.c from this folder. */
+#ifndef CORE_ORACLE_ORACLE_H
+#define CORE_ORACLE_ORACLE_H
+
+#include "core/run/solver.h"
+
+/* What each lesson's figures.c computed; %s is the lesson. */
+#define FIGURES_FILE "data/tables/%s.figures.json"
+
+/* The texts of all the figures in those files, by name. */
+json_t *oracle_figures(void);
+
+/* A lesson's hidden cases for the course's seed; NULL on failure. */
+struct suite *oracle_hidden_suite(const struct course *course, struct sandbox *sandbox,
+                                  const struct lesson *lesson, GError **error);
+
+/* Fail unless they can be made with these figures, which need not have been written yet. */
+bool oracle_check_hidden(struct solver *solver, const struct lesson *lesson, const json_t *figures,
+                         GError **error);
+
+/* A lesson's visible cases, smallest first. figures holds the texts of the figures by name. */
+struct suite *oracle_visible_suite(struct solver *solver, const struct lesson *lesson,
+                                   const json_t *figures, GError **error);
+
+#endif

@@ -1,0 +1,108 @@
+#include "core/run/glue.h"
+
+#include "core/base/files.h"
+#include "core/base/spawn.h"
+#include "core/base/text.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/* Filling an array that ends just before the call leaves its bytes where the function's own
+ * variables will lie, so one that is read before it is set gives the same garbage everywhere. */
+static const char preamble[] =
+    "#include \"harness.h\"\n"
+    "static void (*course_function)(void);\n"
+    "static int course_paint;\n"
+    "static volatile size_t course_depth = 32768;\n"
+    "#define COURSE_ENTER(type, ...) __extension__({ \\\n"
+    "    { char area[course_depth]; memset(area, course_paint, sizeof area); } \\\n"
+    "    ((type *)course_function)(__VA_ARGS__); })\n";
+
+static void append_call(GString *text, const struct function *function)
+{
+    g_string_append_printf(text,
+                           "void " GLUE_PREFIX "%s(void (*function)(void), void *const *args, "
+                           "int paint)\n{\n    course_function = function;\n"
+                           "    course_paint = paint;\n    ",
+                           function->name);
+    size_t count = function->count - function->returns;
+    if (function->returns)
+        g_string_append_printf(text, "*(%s *)args[%zu] = ", type_name(function->args[count].type),
+                               count);
+    g_string_append_printf(text, "%s(", function->entry);
+    for (size_t i = 0; i < count; i++) {
+        const struct arg *arg = &function->args[i];
+        g_string_append_printf(text, "%s%s(%s *)args[%zu]", i ? ", " : "", arg->array ? "" : "*",
+                               type_name(arg->type), i);
+    }
+    g_string_append(text, ");\n}\n");
+}
+
+static char *glue_source(const struct lesson *lesson)
+{
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text, "#include \"%s\"\n%s", lesson->header, preamble);
+    for (guint i = 0; i < lesson->functions->len; i++) {
+        const char *name = ((const struct function *)lesson->functions->pdata[i])->name;
+        g_string_append_printf(text, "#define %s(...) COURSE_ENTER(__typeof__(%s), __VA_ARGS__)\n",
+                               name, name);
+    }
+    g_autofree char *harness = lesson_path(lesson, "lessons", "harness.c");
+    if (g_file_test(harness, G_FILE_TEST_EXISTS))
+        g_string_append(text, "#include \"harness.c\"\n");
+    for (guint i = 0; i < lesson->functions->len; i++)
+        append_call(text, lesson->functions->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+static bool compile(const struct sandbox *sandbox, const struct lesson *lesson, const char *source,
+                    const char *object, GError **error)
+{
+    g_autofree char *include = lesson_path(lesson, "-Ilessons", NULL);
+    const char *argv[] = {sandbox->toolchain.compiler,
+                          "-std=gnu11",
+                          "-O0",
+                          "-pipe",
+                          "-fPIC",
+                          "-shared",
+#ifdef __APPLE__
+                          "-Wl,-undefined,dynamic_lookup",
+#endif
+                          "-Werror=implicit-function-declaration",
+                          "-Werror=incompatible-pointer-types",
+                          "-Werror=int-conversion",
+                          include,
+                          "-Ilessons",
+                          "-Igrader/include",
+                          source,
+                          "-o",
+                          object,
+                          "-lm",
+                          NULL};
+    if (spawn(argv, NULL, error))
+        return true;
+    g_prefix_error(error, "The header, harness and lesson.json of lessons/%s do not fit together: ",
+                   lesson->id);
+    return false;
+}
+
+char *glue_build(const struct sandbox *sandbox, const struct lesson *lesson, GError **error)
+{
+    g_autofree char *text = glue_source(lesson);
+    g_autoptr(GString) stamp = g_string_new(text);
+    sandbox_stamp(stamp, sandbox, lesson);
+    file_stamp(stamp, "grader/include/harness.h");
+    g_autofree char *hash = text_hash(stamp->str);
+    g_autofree char *path = g_strdup_printf("build/cache/glue/%.32s.so", hash);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_autofree char *source = g_strdup_printf("%s.%d.c", path, (int)getpid());
+        g_autofree char *draft = g_strconcat(source, ".so", NULL);
+        bool built = file_write(source, text, error) &&
+                     compile(sandbox, lesson, source, draft, error) &&
+                     (rename(draft, path) == 0 || fail_with(error, "%s: cannot be written", path));
+        remove(source);
+        if (!built)
+            return NULL;
+    }
+    return g_canonicalize_filename(path, NULL);
+}

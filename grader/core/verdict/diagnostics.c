@@ -1,0 +1,147 @@
+/* What the compiler said, cut down to one cause and one piece of advice. */
+#include "core/verdict/explain.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+enum {
+    SHOWN_WARNINGS = 3
+};
+
+/* The declaration of a function in the lesson's header; NULL if it has none. */
+static char *prototype(const struct lesson *lesson, const char *name)
+{
+    g_autofree char *path = lesson_path(lesson, "lessons", lesson->header);
+    g_autofree char *header = file_read(path, NULL);
+    g_autofree char *pattern = g_strdup_printf("^(\\w[^;(\\n]*\\b%s\\([^;]*\\));", name);
+    return header ? text_match(header, pattern) : NULL;
+}
+
+/* Advice on the first character of a line's code that only a word processor would write. */
+static char *advise_on_characters(const char *code)
+{
+    static const struct {
+        const char *pasted, *what, *typed;
+    } pairs[] = {
+        {"\u201c\u201d\u201e", "a curly quote", "\""},
+        {"\u2018\u2019", "a curly quote", "'"},
+        {"\u2212\u2013\u2014", "a long dash", "-"},
+        {"\u00d7\u00b7", "a times sign", "*"},
+        {"\u00f7", "a division sign", "/"},
+        {"\u2264", "a maths sign", "<="},
+        {"\u2265", "a maths sign", ">="},
+        {"\u221e", "a maths sign", "INFINITY"},
+        {"\u00a0\u200b\u202f\ufeff", "an invisible character", "a plain space"},
+    };
+    g_autofree char *bare = text_replace(code, "/\\*.*?\\*/|//.*|\"[^\"]*\"", "");
+    for (const char *at = bare; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+            if (g_utf8_strchr(pairs[i].pasted, -1, c))
+                return g_strdup_printf("This line holds %s (U+%04X), probably pasted from a page "
+                                       "or a document. Retype it as %s",
+                                       pairs[i].what, (unsigned)c, pairs[i].typed);
+    }
+    return NULL;
+}
+
+static bool is_helper(const struct lesson *lesson, const char *name)
+{
+    for (guint i = 0; name && i < lesson->functions->len; i++)
+        if (function_has_helper(lesson->functions->pdata[i], name))
+            return true;
+    return false;
+}
+
+static char *advise(const struct course *course, const struct lesson *lesson, const char *error,
+                    const char *code)
+{
+    /* Finding the comments of a line takes time that grows as the square of its length. */
+    g_autofree char *start = text_head(code, 1, 1000);
+    char *pasted = advise_on_characters(start);
+    if (pasted)
+        return pasted;
+    g_autofree char *name = text_match(error, "'(\\w+)'");
+    g_autofree char *declared =
+        name && lesson_function(lesson, name) ? prototype(lesson, name) : NULL;
+    if (declared && (strstr(error, "conflicting types") || strstr(error, "static declaration")))
+        return g_strdup_printf("The grader calls this function, so its first line must stay:\n  %s",
+                               declared);
+    bool unknown = strstr(error, "implicit declaration") || strstr(error, "undeclared function");
+    if (unknown && is_helper(lesson, name))
+        return g_strdup("Here that function comes to you through a parameter. The comment above "
+                        "your function shows how to call it.");
+    if (unknown)
+        return g_strdup(
+            name && course_function(course, name, NULL)
+                ? "That function belongs to another lesson. Each lesson is graded on "
+                  "its own, so that one mistake costs you once: write what you need here."
+                : "C does not know that function here. Check its spelling, define your "
+                  "helpers above their first use, and include <stdio.h> for printf.");
+    if (strstr(code, "___") && strstr(error, "undeclared") && strstr(error, "__"))
+        return g_strdup("Part of a blank is left. Replace all four underscores.");
+    if (strstr(error, "invalid operands") && strchr(code, '^'))
+        return g_strdup("In C, ^ is not a power. Use pow(x, y), or exp(x) for e to the x.");
+    if (g_strcmp0(name, "e") == 0 && strstr(error, "undeclared"))
+        return g_strdup("C has no constant called e. For e to the x, use exp(x).");
+    if (strstr(error, "redefinition"))
+        return g_strdup("That name is defined twice. Remove or rename one of the two.");
+    if (g_str_has_prefix(code, "#") && strstr(code, "include"))
+        return g_strdup_printf("Only this file is compiled. It can include %s and C's standard "
+                               "headers.",
+                               lesson->header);
+    if (strstr(error, "expected") && strstr(error, "';'"))
+        return g_strdup("A semicolon may be missing, here or at the end of the line before.");
+    if (strstr(error, "at end of input") || strstr(error, "expected '}'"))
+        return g_strdup("A closing brace is missing somewhere above.");
+    return NULL;
+}
+
+char *explain_compile_error(const struct course *course, const struct lesson *lesson,
+                            const char *source, const char *diagnostics, int *line)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("^(?:\\./)?\\Q%s\\E:(\\d{1,6}:\\d+: (?:fatal )?error: .*)", lesson->file);
+    g_autofree char *found = text_match(diagnostics, pattern);
+    *line = found ? (int)g_ascii_strtoull(found, NULL, 10) : 0;
+    if (!found) {
+        if (strstr(diagnostics, "limit exceeded") || strstr(diagnostics, "memory") || !*diagnostics)
+            return g_strdup(
+                "The compiler ran out of the time, memory or space that it is allowed.\n"
+                "Look for a huge array with an initial value, or a runaway macro.");
+        return g_strchomp(text_head(diagnostics, 6, 160));
+    }
+
+    g_autofree char *error = text_replace(found, "^.*?error: | \\[-W.*\\]$", "");
+    g_autofree char *raw = text_line(source, *line);
+    g_autofree char *code = text_safe(raw ? raw : "");
+    g_autofree char *short_error = text_head(error, 1, 200);
+    g_autofree char *short_code = text_head(code, 1, 120);
+    g_autofree char *advice = advise(course, lesson, error, code);
+    g_autofree char *wrapped = advice && !strchr(advice, '\n') ? text_wrap(advice, 88) : NULL;
+    return g_strchomp(g_strdup_printf("%s:%d: %s\n  %d | %s\n%s", lesson->file, *line, short_error,
+                                      *line, short_code,
+                                      wrapped  ? wrapped
+                                      : advice ? advice
+                                               : ""));
+}
+
+char *explain_warnings(const struct lesson *lesson, const char *diagnostics, bool has_blanks)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_auto(GStrv) lines = g_strsplit(diagnostics, "\n", -1);
+    size_t count = 0;
+    for (char **line = lines; *line && count <= SHOWN_WARNINGS; line++) {
+        /* A blank stands where a return, a first value or a use will be. */
+        bool from_blank = has_blanks && (strstr(*line, "return-type") || strstr(*line, "uninit") ||
+                                         strstr(*line, "unused"));
+        if (!g_str_has_prefix(*line, lesson->file) || !strstr(*line, ": warning: ") || from_blank)
+            continue;
+        g_autofree char *plain = text_replace(*line, ":\\d+: warning(?=:)| \\[-W.*\\]$", "");
+        g_autofree char *whole = text_replace(plain, "does not guard\\.\\.\\.$",
+                                              "covers only one statement, for want of braces");
+        g_string_append_printf(text, "%s\n", whole);
+        count++;
+    }
+    return text->len ? g_strchomp(text_head(text->str, SHOWN_WARNINGS, 160)) : NULL;
+}

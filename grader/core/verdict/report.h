@@ -1,0 +1,24 @@
+/* A result as text for a student. */
+#ifndef CORE_VERDICT_REPORT_H
+#define CORE_VERDICT_REPORT_H
+
+#include "core/course/course.h"
+#include "core/verdict/result.h"
+
+struct report_style {
+    bool colour;
+    bool own_work; /* the files are in exercises/, so hints and next steps apply */
+    bool moves_on; /* after a pass, the caller itself shows the next lesson */
+};
+
+/* Whether standard output is a terminal that wants colour. */
+bool report_wants_colour(void);
+
+/* The whole report: what went wrong, the progress and the next step. */
+char *report_text(const struct course *course, const struct result *result,
+                  struct report_style style);
+
+/* Whether the student has typed into the lesson's stub, which is not the file that is graded. */
+bool report_stub_is_edited(const struct lesson *lesson, const struct lesson_result *result);
+
+#endif

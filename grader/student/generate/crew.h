@@ -1,0 +1,28 @@
+/* The student's own functions, each lesson's in a confined worker. When one asks for a stage, the
+ * student's own version of that stage answers. */
+#ifndef STUDENT_GENERATE_CREW_H
+#define STUDENT_GENERATE_CREW_H
+
+#include "core/run/run.h"
+#include "student/generate/plan.h"
+
+typedef struct crew {
+    const struct plan *plan;
+    enum build build;
+    const char *stand_in; /* NULL, or a file to compile in place of the student's */
+    GHashTable *programs; /* by lesson */
+    char *trouble;        /* why the student's code first failed to return; NULL while it has not */
+} Crew;
+
+struct crew *crew_new(const struct plan *plan, enum build build);
+void crew_free(struct crew *crew);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crew, crew_free)
+
+/* Make a measured call. Returns false only for a fault of the program; if the student's code does
+ * not return, that sets crew->trouble. */
+bool crew_call(struct crew *crew, const struct call *call, struct outcome *outcome, GError **error);
+
+/* Set an input from numbers, if the function has one of that name. */
+void call_set_numbers(struct call *call, const char *name, const double *numbers, size_t count);
+
+#endif

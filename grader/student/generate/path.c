@@ -1,0 +1,101 @@
+/* The picture of a walk. It is folded into rows, as text is into lines. */
+#include "student/generate/walk.h"
+#include "support/text.h"
+
+#include <math.h>
+#include <nextok/rank.h>
+#include <nextok/tree.h>
+#include <stdlib.h>
+
+enum {
+    ROW_STEPS = 5,
+    DRAWN_CANDIDATES = 3 /* the model's likeliest; the chosen one is drawn whatever its rank */
+};
+
+static size_t add(nt_tree *tree, nt_node node)
+{
+    size_t index = 0;
+    if (nt_tree_add(tree, &node, &index) != NT_OK)
+        g_error("out of memory");
+    return index;
+}
+
+static const char *text_of(const nt_model *model, int32_t id)
+{
+    return id == nt_model_end(model) ? NT_END_TEXT : nt_model_text(model, id);
+}
+
+static size_t add_candidate(nt_tree *tree, size_t parent, const nt_model *model,
+                            const struct candidate *candidate, bool chosen)
+{
+    nt_text note = {0};
+    nt_text_add(&note, "model ");
+    nt_text_add_percent(&note, exp(candidate->logprob));
+    unsigned passed_over = candidate->prob == 0 ? NT_NODE_CUT : 0;
+    size_t index = add(tree, (nt_node){.parent = parent,
+                                       .text = text_of(model, candidate->id),
+                                       .prob = candidate->prob,
+                                       .note = note.bytes,
+                                       .flags = chosen ? NT_NODE_CHOSEN : passed_over});
+    free(note.bytes);
+    return index;
+}
+
+/* Returns the node of the chosen token. */
+static size_t add_step(nt_tree *tree, size_t parent, const nt_model *model, const struct step *step)
+{
+    g_autofree double *logprobs = g_new(double, step->n);
+    g_autofree size_t *order = g_new(size_t, step->n);
+    for (size_t i = 0; i < step->n; i++)
+        logprobs[i] = step->candidates[i].logprob;
+    if (nt_rank(logprobs, step->n, order) != NT_OK)
+        g_error("out of memory");
+
+    size_t chosen = parent, others = 0;
+    double leftover = 0;
+    for (size_t rank = 0; rank < step->n; rank++) {
+        const struct candidate *candidate = &step->candidates[order[rank]];
+        if (order[rank] == step->chosen) {
+            chosen = add_candidate(tree, parent, model, candidate, true);
+        } else if (rank < DRAWN_CANDIDATES) {
+            add_candidate(tree, parent, model, candidate, false);
+        } else {
+            leftover += candidate->prob;
+            others++;
+        }
+    }
+    g_autofree char *text = g_strdup_printf("%zu more", others);
+    if (others > 0)
+        add(tree, (nt_node){.parent = parent,
+                            .text = text,
+                            .prob = leftover,
+                            .flags = NT_NODE_LEFTOVER | NT_NODE_PLAIN});
+    return chosen;
+}
+
+char *walk_dot(const struct walk *walk, const char *title)
+{
+    nt_tree *tree = NULL;
+    if (nt_tree_new(title, &tree) != NT_OK)
+        g_error("out of memory");
+    g_autoptr(GString) so_far = g_string_new(nt_model_prompt(walk->model));
+    size_t node = 0;
+    for (guint i = 0; i < MIN(walk->steps->len, DRAWN_STEPS); i++) {
+        if (i % ROW_STEPS == 0) {
+            node = add(tree, (nt_node){.parent = NT_TREE_ROOT,
+                                       .text = so_far->str,
+                                       .prob = NAN,
+                                       .flags = NT_NODE_PLAIN});
+            g_string_assign(so_far, "…");
+        }
+        const struct step *step = &g_array_index(walk->steps, struct step, i);
+        node = add_step(tree, node, walk->model, step);
+        g_string_append(so_far, nt_model_separator(walk->model));
+        g_string_append(so_far, text_of(walk->model, step->candidates[step->chosen].id));
+    }
+    char *dot = NULL;
+    if (nt_tree_dot(tree, &dot) != NT_OK)
+        g_error("out of memory");
+    nt_tree_free(tree);
+    return dot;
+}
