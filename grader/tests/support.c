@@ -46,14 +46,15 @@ static void enter_scratch(void)
 {
     scratch = g_dir_make_tmp("nextok test XXXXXX", NULL);
     ck_assert(scratch && chmod(scratch, 0755) == 0 && chdir(scratch) == 0);
-    assert_run(0,
-               "for part in lessons solutions data; do cp -R \"$TOP/$part\" .; done\n"
-               "mkdir -p grader/core/run grader/student lib && rm -f solutions/seed "
-               "solutions/released.json\n"
-               "for part in grader/include grader/worker grader/core/run/jail.sh "
-               "grader/student/standalone grader/student/coverage.sh lib/include lib/support; do\n"
-               "    cp -R \"$TOP/$part\" $part || exit\n"
-               "done");
+    assert_run(
+        0,
+        "for part in lessons solutions data; do cp -R \"$TOP/$part\" .; done\n"
+        "mkdir -p grader/core/run grader/core/base grader/student lib && rm -f solutions/seed "
+        "solutions/released.json\n"
+        "for part in grader/include grader/worker grader/core/base/wire.h grader/core/run/jail.sh "
+        "grader/student/standalone grader/student/coverage.sh lib/include lib/support; do\n"
+        "    cp -R \"$TOP/$part\" $part || exit\n"
+        "done");
     g_autoptr(GPtrArray) lessons = files_matching("lessons/*/lesson.json");
     for (guint i = 0; i < lessons->len; i++) {
         g_auto(GStrv) steps = g_strsplit(lessons->pdata[i], "/", -1);

@@ -213,7 +213,9 @@ START_TEST(a_length_is_read_as_c_reads_it)
         json_sprintf("void f(double out[%s], size_t a, int b, double x)", lengths[_i].length),
         "hints", "a", "b", "c");
     g_autoptr(GError) error = NULL;
-    struct function *function = function_parse(json, &error);
+    struct function *function = record_from_json(&function_schema, json, NULL);
+    if (!function_parse(function, &error))
+        g_clear_pointer(&function, record_free);
     if (lengths[_i].told) {
         ck_assert_ptr_null(function);
         assert_has(error->message, lengths[_i].told);
@@ -227,7 +229,7 @@ START_TEST(a_length_is_read_as_c_reads_it)
     ck_assert(call_measure(&call, NULL));
     ck_assert_uint_eq(call.counts[0], lengths[_i].count);
     call_clear(&call);
-    function_free(function);
+    record_free(function);
 }
 END_TEST
 

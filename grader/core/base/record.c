@@ -214,7 +214,8 @@ static bool read_elements(const struct member *member, json_t *json, void *recor
         if (!read_element(member, NULL, element, record, error)) {
             name =
                 member->place.schema ? json_text(element, member->place.schema->members->key) : "";
-            g_prefix_error(error, "number %zu%s%s: ", i + 1, *name ? ", " : "", name);
+            g_autofree char *number = g_strdup_printf("%s, number %zu", member->key, i + 1);
+            g_prefix_error(error, "%s: ", *name ? name : number);
             return false;
         }
     json_object_foreach (json, name, element)
@@ -264,7 +265,8 @@ static bool read_members(const struct schema *schema, size_t first, const json_t
             if (!read_members(member->place.schema, 0, json, &FIELD(char, record, member), error))
                 return false;
         } else if (value && !read_member(member, value, record, error)) {
-            g_prefix_error(error, "\"%s\": ", member->key);
+            if (member->place.kind == MEMBER_CHOICE || member->place.kind == MEMBER_RECORD)
+                g_prefix_error(error, "%s: ", member->key);
             return false;
         }
     }
