@@ -212,8 +212,7 @@ static void find_blanks(struct program *program)
     g_array_sort(program->compilation.blanks, compare_lines);
 }
 
-#define WRAP(name) "--wrap=" #name,
-#define WRAP_COUNTED(type, name, ...) WRAP(name)
+#define WRAP(type, name, ...) "--wrap=" #name,
 
 static bool link_object(struct program *program, GError **error)
 {
@@ -237,7 +236,8 @@ static bool link_object(struct program *program, GError **error)
                           "exercise.o",
                           "-o",
                           EXERCISE_OBJECT,
-                          COUNTED_FUNCTIONS(WRAP_COUNTED) WRAPPED_FUNCTIONS(WRAP) NULL};
+                          COUNTED_FUNCTIONS(WRAP) WRAPPED_FUNCTIONS,
+                          NULL};
 #endif
     if (!argv[0])
         return fail_with(error, "there is no linker called ld");

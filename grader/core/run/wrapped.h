@@ -38,16 +38,11 @@
     X(long double, logl, (long double x), (x), 20)                                                 \
     X(long double, powl, (long double x, long double y), (x, y), 60)
 
-/* Those with wrappers of their own: X(name). */
-#define WRAPPED_FUNCTIONS(X)                                                                    \
-    X(printf)                                                                                   \
-    X(fprintf)                                                                                  \
-    X(snprintf)                                                                                 \
-    X(qsort)                                                                                    \
-    X(rank_tokens)                                                                              \
-    X(__asan_memcpy)                                                                            \
-    X(__asan_memmove)                                                                           \
-    X(__asan_memset) X(clock) X(time) X(timespec_get) X(atexit) X(at_quick_exit) X(thrd_create) \
-        X(pthread_create)
+/* The linker's options for those with wrappers of their own. */
+#define WRAPPED_FUNCTIONS                                                                        \
+    "--wrap=printf", "--wrap=fprintf", "--wrap=snprintf", "--wrap=qsort", "--wrap=rank_tokens",  \
+        "--wrap=__asan_memcpy", "--wrap=__asan_memmove", "--wrap=__asan_memset", "--wrap=clock", \
+        "--wrap=time", "--wrap=timespec_get", "--wrap=atexit", "--wrap=at_quick_exit",           \
+        "--wrap=thrd_create", "--wrap=pthread_create"
 
 #endif
