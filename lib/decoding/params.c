@@ -1,12 +1,59 @@
 /* A sampler's settings: their defaults, their ranges and the names of the stages. */
+#include "params.h"
+
 #include "../support/fail.h"
 
-#include <math.h>
-#include <nextok/sampler.h>
+#define WITH_OFFSET(member, default_value, ...) \
+    {.name = #member,                           \
+     .offset = offsetof(nt_params, member),     \
+     .initial = (default_value),                \
+     __VA_ARGS__},
+const nt_setting nt_settings[NT_SETTING_ROWS] = {NT_SETTINGS(WITH_OFFSET)};
 
 nt_params nt_default_params(void)
 {
-    return (nt_params){.temperature = 1, .top_p = 1, .repetition = 1};
+    nt_params params = {0};
+    for (size_t i = 0; i < NT_SETTING_ROWS; i++)
+        nt_setting_set(&params, &nt_settings[i], nt_settings[i].initial);
+    return params;
+}
+
+double nt_setting_get(const nt_params *params, const nt_setting *setting)
+{
+    const void *member = (const char *)params + setting->offset;
+    if (setting->type == NT_SETTING_REAL)
+        return *(const double *)member;
+    if (setting->type == NT_SETTING_SWITCH)
+        return *(const bool *)member;
+    return (double)(setting->type == NT_SETTING_BIASES ? params->bias_count
+                                                       : *(const size_t *)member);
+}
+
+void nt_setting_set(nt_params *params, const nt_setting *setting, double value)
+{
+    void *member = (char *)params + setting->offset;
+    if (setting->type == NT_SETTING_REAL)
+        *(double *)member = value;
+    else if (setting->type == NT_SETTING_SWITCH)
+        *(bool *)member = value != 0;
+    else if (setting->type != NT_SETTING_BIASES)
+        *(size_t *)member = (size_t)value;
+}
+
+static nt_status check_real(const nt_setting *setting, double value, nt_error *error)
+{
+    const char *title = setting->title;
+    nt_range range = setting->range;
+    if (!isfinite(value))
+        return NT_FAIL(error, NT_INVALID, "%s must be finite, not %g", title, value);
+    if (nt_in_range(range, value))
+        return NT_OK;
+    if (value > range.most || (range.most < INFINITY && !range.excludes_least))
+        return NT_FAIL(error, NT_INVALID, "%s must be from %g to %g, not %g", title, range.least,
+                       range.most, value);
+    if (range.excludes_least)
+        return NT_FAIL(error, NT_INVALID, "%s must be above %g, not %g", title, range.least, value);
+    return NT_FAIL(error, NT_INVALID, "%s must be %g or more, not %g", title, range.least, value);
 }
 
 static nt_status check_bias(const nt_params *params, size_t vocab_size, nt_error *error)
@@ -32,24 +79,11 @@ nt_status nt_params_check(const nt_params *params, size_t vocab_size, nt_error *
     if (vocab_size == 0 || vocab_size > INT32_MAX)
         return NT_FAIL(error, NT_INVALID, "a vocabulary must have 1 to %ld tokens, not %zu",
                        (long)INT32_MAX, vocab_size);
-    const struct {
-        const char *name, *range;
-        double value;
-        bool in_range;
-    } settings[] = {
-        {"temperature", "0 or more", params->temperature, params->temperature >= 0},
-        {"top-p", "0 or more", params->top_p, params->top_p >= 0},
-        {"min-p", "from 0 to 1", params->min_p, params->min_p >= 0 && params->min_p <= 1},
-        {"the repetition penalty", "above 0", params->repetition, params->repetition > 0},
-        {"the frequency penalty", "finite", params->frequency, true},
-        {"the presence penalty", "finite", params->presence, true},
-    };
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-        bool finite = isfinite(settings[i].value);
-        if (!finite || !settings[i].in_range)
-            return NT_FAIL(error, NT_INVALID, "%s must be %s, not %g", settings[i].name,
-                           finite ? settings[i].range : "finite", settings[i].value);
-    }
+    for (const nt_setting *setting = nt_settings; setting < nt_settings + NT_SETTING_ROWS;
+         setting++)
+        if (setting->type == NT_SETTING_REAL &&
+            check_real(setting, nt_setting_get(params, setting), error) != NT_OK)
+            return NT_INVALID;
     return check_bias(params, vocab_size, error);
 }
 
