@@ -53,12 +53,18 @@ INTO_OBJECT = -MMD -MP -MT $@ -MF $@.dnew -c $< -o $@.new && mv -f $@.dnew $(@:.
 LINK = mkdir -p $(@D) && $(CC) $(CFLAGS) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) \
        -o $@.new $(filter %.o %.a,$^) $(LIBS) -lm && mv -f $@.new $@
 
-# Each part brings its own commands, and a handout has only the student's parts. A part adds to
+# What parts share is defined first. A handout lacks the files for tests and benchmarks.
+include lib/lib.mk $(wildcard grader/core/core.mk grader/tests/support.mk grader/bench/usual.mk)
+
+# Each part brings its own commands, and a handout has only the student's parts. No part uses what
+# another defines, so they can be read in any order. A part adds to
 #   PROGRAMS  what `make programs` builds, and `make lint` builds again with strict warnings
 #   TESTS     Check programs that `make test` runs from this folder
 #   BENCHES   phony targets that `make bench` runs, one at a time
-include lib/lib.mk
-include $(wildcard lib/*/part.mk) $(wildcard grader/core/core.mk) $(wildcard grader/*/part.mk grader/student/*/part.mk)
+PARTS := $(wildcard lib/*/part.mk grader/*/part.mk grader/student/*/part.mk)
+include $(PARTS)
+
+# The rest of this file acts on those lists.
 -include grader/project.mk
 include grader/setup/check.mk
 

@@ -2,9 +2,7 @@
 
 .PHONY: test test-sanitize coverage-project bench lint lint-format lint-strict lint-tidy dist
 
-include grader/setup/tests/tests.mk
-
-TEST_RUNS := $(addsuffix .run,$(TESTS))
+TEST_RUNS := $(addsuffix .run,$(filter-out $(if $(filter linux,$(SYSTEM)),,$(LINUX_TESTS)),$(TESTS)))
 .PHONY: run-tests $(TEST_RUNS)
 run-tests: $(TEST_RUNS)
 

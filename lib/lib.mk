@@ -1,11 +1,24 @@
-# libnextok. A handout has the support layer only, since decoding holds the answers.
+# The layers of libnextok. A list is empty where its folder is absent: a handout lacks counting and
+# decoding, which hold answers to the exercises.
+
+LIB_FLAGS = -fPIC -D_POSIX_C_SOURCE=200809L
 
 SUPPORT_OBJECTS := $(call objects,$(wildcard lib/support/*.c))
-DECODING_OBJECTS :=
-LIB_FLAGS = -fPIC -D_POSIX_C_SOURCE=200809L
 SUPPORT_LIBS = $(call package_libs,jansson)
 
-$(SUPPORT_OBJECTS): FLAGS = $(LIB_FLAGS) $(call package_flags,jansson)
+COUNTING_OBJECTS := $(call objects,$(wildcard lib/counting/*.c))
+$(COUNTING_OBJECTS): FLAGS = $(LIB_FLAGS)
 
-# Sets DECODING_OBJECTS. It is read here because the parts that follow link them.
--include lib/decoding/decoding.mk
+# Models on a server. Only http.c needs libcurl, and the grader never links these.
+LIVE_OBJECTS := $(call objects,$(wildcard lib/live/*.c))
+LIVE_LIBS = $(call package_libs,libcurl) $(SUPPORT_LIBS)
+$(SUPPORT_OBJECTS) $(LIVE_OBJECTS): FLAGS = $(LIB_FLAGS) $(call package_flags,jansson)
+$B/obj/lib/live/http.o: FLAGS += $(call package_flags,libcurl)
+$B/obj/lib/live/http.o: | $(call needs,live)
+
+# DECODING_SOURCES, DECODING_OBJECTS, LIBRARY and SHARED_LIBRARY.
+DECODING_OBJECTS :=
+include $(wildcard lib/decoding/decoding.mk)
+
+# WASM_CC and WASM_FLAGS can name another clang and a --sysroot.
+WASM_COMMAND = $(if $(WASM_CC),$(WASM_CC) --target=wasm32-wasi,$(call packages,--wasm)) $(WASM_FLAGS)

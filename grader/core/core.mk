@@ -38,7 +38,16 @@ $B/libgrader.a: $(CORE)
 	$Qrm -f $@.new && $(AR) rcs $@.new $^ && mv -f $@.new $@
 # A program calls this to link all of the core, since plug-ins use parts that it does not.
 LINK_WITH_CORE = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) -o $@.new \
-                 $(filter %.o $(PACK),$^) $(CORE) $(LIBS) $(GRADER_LIBS) -lm && mv -f $@.new $@
+                 $(filter %.o $(PACK),$^) $(CORE) $(LIBS) \
+                 $(if $(filter $(PACK),$^),$(PACK_LIBS)) $(GRADER_LIBS) -lm && mv -f $@.new $@
+
+# $(call program,bin/NAME,FOLDER,more to link): a program made of a folder's C files and the core.
+program = $(eval $(program_rule))
+define program_rule
+PROGRAMS += $B/$1
+$B/$1: $(call objects,$(wildcard $2/*.c)) $3 $B/libgrader.a
+	$$Q$$(LINK_WITH_CORE)
+endef
 
 # The top layer, which writes handouts and zips, is an archive of its own, since it alone needs
 # libarchive and a first `make grade` need not wait for it.
@@ -51,9 +60,8 @@ $(PACK): $(call objects,$(wildcard grader/core/pack/*.c))
 
 # The worker has the exercise's sanitizers in every variant.
 SANITIZERS := -fsanitize=address,undefined
-WORKER_OBJECTS := $(patsubst %.c,build/worker/%.o,$(wildcard grader/worker/*.c) $(SYSTEM_SOURCE) \
+WORKER_OBJECTS := $(patsubst %.c,$B/worker/%.o,$(wildcard grader/worker/*.c) $(SYSTEM_SOURCE) \
                     lib/support/rank.c)
-WORKER_OBJECTS := $(WORKER_OBJECTS:build/%=$B/%)
 $B/worker/%.o: %.c | $(call needs,student)
 	@mkdir -p $(@D)
 	$Q$(CC) $(BASE_FLAGS) $(CPPFLAGS) -O1 -fPIC $(GRADER_FLAGS) -Ilessons \
@@ -77,7 +85,10 @@ TREE_PLUGINS := $(patsubst %.c,$B/plugins/%.so,$(wildcard lessons/*/tree.c))
 # What a program that grades needs beside it when it runs.
 GRADING := $B/bin/worker $(TREE_PLUGINS)
 PROGRAMS += $(GRADING)
+# What a program that checks a lesson's figures needs as well.
+AUTHOR := $B/bin/author $(GRADING) $(patsubst %.c,$B/plugins/%.so,$(wildcard solutions/*/figures.c))
 
 # The options of grader/core/verdict/command.h.
 SETTINGS = $(call option,--lesson,LESSON) $(call option,--from,FROM) $(call option,--json,JSON) \
            $(call option,--name,NAME) $(call switch,--strict,STRICT)
+PACKING_SETTINGS = $(SETTINGS) $(call option,--out,OUT) $(call option,--assignment,ASSIGNMENT)

@@ -1,27 +1,8 @@
-# Tests of the grader's core and of the student's and author's commands.
+# Tests of the grader's core, of the student's and author's commands, and of the build.
 
-# A test program elsewhere under grader/ links these with LINK_WITH_CORE, and lies in $B/tests/.
-TEST_SUPPORT := $B/obj/grader/tests/support.o $B/libgrader.a
-
-GRADER_TESTS := $(patsubst grader/tests/%.c,$B/tests/grader_%,$(wildcard grader/tests/test_*.c))
-ifeq ($(SYSTEM),linux)
-TEST_SUPPORT += $B/tests/launch $B/tests/shared_folder.so
-else
-GRADER_TESTS := $(filter-out %_guards %_machine,$(GRADER_TESTS))
-endif
-TESTS += $(GRADER_TESTS)
-
-$(GRADER_TESTS): $B/tests/grader_%: $B/obj/grader/tests/%.o $B/obj/grader/tests/exercise.o \
-                 $(TEST_SUPPORT)
-	$Q$(LINK_WITH_CORE)
-
-$B/tests/launch: grader/tests/launch.c | $(call needs,student)
-	@mkdir -p $(@D)
-	$Q$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(LDFLAGS) -D_GNU_SOURCE $< -o $@ $(call package_libs,libseccomp)
-
-$B/tests/shared_folder.so: grader/tests/shared_folder.c | $(call needs,student)
-	@mkdir -p $(@D)
-	$Q$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(LDFLAGS) -D_GNU_SOURCE -fPIC -shared $< -o $@ -ldl
+$(call tests,grader,grader/tests,$B/obj/grader/tests/exercise.o)
+$(call tests,setup,grader/setup/tests)
+LINUX_TESTS += %_guards %_machine
 
 .PHONY: fuzz
 FUZZ_SECONDS = $(or $(call setting,SECONDS),600)

@@ -3,13 +3,10 @@
 
 LIB_TESTS := $(patsubst lib/tests/%.c,$B/tests/lib/%,$(wildcard lib/tests/test_*.c))
 # Apple's linker has no --wrap.
-ifeq ($(SYSTEM),darwin)
-LIB_TESTS := $(filter-out %/test_memory,$(LIB_TESTS))
-endif
+LIB_TESTS := $(filter-out $(if $(filter darwin,$(SYSTEM)),%/test_memory),$(LIB_TESTS))
 LIB_TEST_HELPERS := $(call objects,$(filter-out lib/tests/test_%,$(wildcard lib/tests/*.c)))
 TESTS += $(LIB_TESTS)
 PROGRAMS += $(LIB_TESTS)
-TIDY_FLAGS += -Ilessons
 
 $B/obj/lib/tests/%.o: FLAGS = -D_XOPEN_SOURCE=700 -Ilessons $(call package_flags,check jansson)
 $(LIB_TESTS): LIBS = $(call package_libs,check) $(SUPPORT_LIBS)
@@ -25,12 +22,13 @@ $B/tests/lib/test_install.run: | $(call needs,cxx)
 # The solutions that the library is held against, as one archive that brings its own ranking.
 PLAIN := $B/lib/libplain.a
 $B/tests/lib/test_solutions: $(PLAIN)
-PLAIN_HEADERS := $(wildcard lessons/0[1-9]-*/*.h lessons/1[0-4]-*/*.h)
-PLAIN_SOURCES := $(wildcard $(PLAIN_HEADERS:lessons/%.h=solutions/%.c))
-$(PLAIN): $(PLAIN_SOURCES:solutions/%.c=$B/obj/plain/%.o) \
-          $(call objects,lib/tests/plain/solutions.c lib/support/rank.c)
-	@mkdir -p $(@D) && rm -f $@
-	$Q$(AR) qcs $@ $^
+# They are the lessons whose headers solutions.h includes. Only the recipe reads that list, so that
+# make starts no process for it; the .d file then tells later makes.
+PLAIN_OBJECTS = $(shell sed -n 's|^.include "\(.*/.*\)\.h"$$|$B/obj/plain/\1.o|p' lib/tests/plain/solutions.h)
+$(PLAIN): $(call objects,lib/tests/plain/solutions.c lib/support/rank.c)
+	@$(MAKE) -s $(PLAIN_OBJECTS)
+	@mkdir -p $(@D) && rm -f $@ && echo '$@: $(PLAIN_OBJECTS)' > $B/obj/plain/archive.d
+	$Q$(AR) qcs $@ $(sort $^ $(PLAIN_OBJECTS))
 
 # GCC cannot see that an exercise has n >= 1, and doubts that its arrays are ever filled.
 $B/obj/plain/%.o: solutions/%.c | $(call needs,student)
