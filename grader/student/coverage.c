@@ -23,7 +23,7 @@ static bool run_cases(const struct coverage *coverage, const struct lesson_resul
     struct grader *grader = coverage->grader;
     const struct lesson *lesson = course_lesson(grader->course, result->id);
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
-    /* The hidden cases decide most of a grade, so on the solutions they are held to it alone. */
+    /* On the solutions only the hidden cases run, to show that they alone reach every line. */
     for (int hidden = coverage->solutions; hidden <= lesson->has_solution; hidden++) {
         const struct suite *suite =
             (hidden ? grader_hidden : grader_visible)(grader, lesson, error);
@@ -37,9 +37,9 @@ static bool run_cases(const struct coverage *coverage, const struct lesson_resul
         !spawn((const char *const[]){program, NULL}, NULL, error))
         return false;
     g_autoptr(GPtrArray) counts = files_matching("%s/*.gc??", folder);
-    for (guint i = 0; i < counts->len; i++)
-        if (!strstr(counts->pdata[i], "/exercise.gc"))
-            files_remove(counts->pdata[i]);
+    FOR_EACH (const char, path, counts)
+        if (!strstr(path, "/exercise.gc"))
+            files_remove(path);
     return true;
 }
 

@@ -10,9 +10,8 @@
 static const struct test *case_to_open(const struct suite *visible, const struct focus *focus)
 {
     const struct test *test = records_find(visible->tests, focus->result->finding.case_name);
-    for (guint i = 0; !test; i++)
-        if (((const struct test *)visible->tests->pdata[i])->call.function == focus->function)
-            test = visible->tests->pdata[i];
+    FOR_EACH (const struct test, other, visible->tests)
+        test = !test && other->call.function == focus->function ? other : test;
     return test;
 }
 

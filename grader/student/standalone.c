@@ -25,7 +25,7 @@ static void append_value(GString *text, GBytes *value, enum type type)
     }
 }
 
-/* Stands between a harness and its helpers, and writes the answers down as a C string. */
+/* Passes a harness's questions on to its helpers, and records their answers as a C string. */
 struct recorder {
     struct helpers helpers;
     GString *literal;

@@ -30,8 +30,7 @@ static char *saved_state(const struct grader *grader, const struct lesson *lesso
                          const GPtrArray *files)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
-    for (guint i = 0; i < files->len; i++) {
-        const struct work_file *file = files->pdata[i];
+    FOR_EACH (const struct work_file, file, files) {
         if (locate_concerns(grader->course, lesson, file)) {
             g_checksum_update(sum, (const guchar *)file->path, -1);
             add_bytes(sum, file->bytes);
@@ -42,13 +41,13 @@ static char *saved_state(const struct grader *grader, const struct lesson *lesso
     return g_strdup(g_checksum_get_string(sum));
 }
 
-/* With the dates too, which show a file that was emptied and then saved as it had been. */
+/* The states of several lessons. These include the dates, so that a file counts as changed even if
+ * it was emptied and then saved with its old text. */
 static char *saved_states(const struct grader *grader, const GPtrArray *lessons)
 {
     GString *states = g_string_new(NULL);
     g_autoptr(GPtrArray) files = own_files(grader);
-    for (guint i = 0; i < lessons->len; i++) {
-        const struct lesson *lesson = lessons->pdata[i];
+    FOR_EACH (const struct lesson, lesson, lessons) {
         g_autofree char *state = saved_state(grader, lesson, files);
         file_stamp(g_string_append(states, state), lesson->exercise);
     }

@@ -15,10 +15,12 @@ static const struct schema *schema_of(const void *record)
     return ((const union header *)record - 1)->schema;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FIELD(type, record, member) (*(type *)((char *)(record) + (member)->place.offset))
 #define EACH_MEMBER(member, schema)                       \
     for (const struct member *member = (schema)->members; \
          member < (schema)->members + (schema)->count; member++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 GPtrArray *records_new(void)
 {

@@ -21,10 +21,10 @@ const struct lesson *course_lesson(const struct course *course, const char *id)
 const struct function *course_function(const struct course *course, const char *name,
                                        const struct lesson **lesson)
 {
-    for (guint i = 0; i < course->lessons->len; i++) {
-        const struct function *function = lesson_function(course->lessons->pdata[i], name);
+    FOR_EACH (const struct lesson, owner, course->lessons) {
+        const struct function *function = lesson_function(owner, name);
         if (function && lesson)
-            *lesson = course->lessons->pdata[i];
+            *lesson = owner;
         if (function)
             return function;
     }
@@ -72,8 +72,8 @@ GPtrArray *course_select(const struct course *course, const char *words, GError 
         if (known)
             continue;
         g_autoptr(GString) ids = g_string_new(NULL);
-        for (guint i = 0; i < all->len; i++)
-            g_string_append_printf(ids, "\n  %s", ((const struct lesson *)all->pdata[i])->id);
+        FOR_EACH (const struct lesson, lesson, all)
+            g_string_append_printf(ids, "\n  %s", lesson->id);
         (void)fail_with(error, "There is no lesson \"%s\". The lessons are:%s", *word, ids->str);
         return NULL;
     }
@@ -94,8 +94,7 @@ GPtrArray *course_choose(const struct course *course, const char *name, const ch
         return NULL;
     }
     g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < course->assignments->len; i++) {
-        const struct assignment *known = course->assignments->pdata[i];
+    FOR_EACH (const struct assignment, known, course->assignments) {
         if (g_ascii_strcasecmp(known->name, name) == 0) {
             if (assignment)
                 *assignment = known;

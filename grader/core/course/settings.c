@@ -45,9 +45,8 @@ static bool set_assignment(const struct course *course, const char *title, const
                            const char *text, GError **error)
 {
     struct assignment *assignment = NULL;
-    for (guint i = 0; i < course->assignments->len; i++)
-        if (strcmp(((struct assignment *)course->assignments->pdata[i])->name, title) == 0)
-            assignment = course->assignments->pdata[i];
+    FOR_EACH (struct assignment, known, course->assignments)
+        assignment = strcmp(known->name, title) == 0 ? known : assignment;
     if (!assignment) {
         assignment = g_new0(struct assignment, 1);
         *assignment = (struct assignment){text_safe(title), g_strdup(""), text_safe(title)};
@@ -64,8 +63,8 @@ static bool set_points(const struct course *course, const char *name, const char
                        GError **error)
 {
     g_autoptr(GPtrArray) lessons = course_select(course, name, error);
-    for (guint i = 0; lessons && i < lessons->len; i++)
-        if (!read_number(name, text, 0, 1e6, &((struct lesson *)lessons->pdata[i])->points, error))
+    FOR_EACH (struct lesson, lesson, lessons)
+        if (!read_number(name, text, 0, 1e6, &lesson->points, error))
             return false;
     return lessons != NULL;
 }
@@ -126,8 +125,7 @@ bool course_read_settings(struct course *course, const char *text, GError **erro
     course->caps = (struct caps){
         .call_ms = 500, .memory_mb = 128, .output_kb = 64, .source_kb = 256, .compile_seconds = 10};
 
-    /* Pasted text has no-break spaces. A # that is not a number sign starts a comment, as ; does.
-     */
+    /* Pasted text has no-break spaces. A # starts a comment, unless a number follows it. */
     g_autofree char *spaced = text_replace(text, "\u00a0", " ");
     g_autofree char *bare = text_replace(spaced, "[ \t]# +[^\\d \n].*", "");
     /* inih would take an indented line for more of the value above it. */
@@ -150,14 +148,12 @@ bool course_read_settings(struct course *course, const char *text, GError **erro
 
     if (g_hash_table_size(seen) == 0)
         return fail_with(error, "%s holds no settings. Was it saved whole?", COURSE_FILE);
-    for (guint i = 0; i < course->assignments->len; i++) {
-        const struct assignment *assignment = course->assignments->pdata[i];
+    FOR_EACH (const struct assignment, assignment, course->assignments) {
         if (!*assignment->lessons)
             return fail_with(error, "%s: assignment %s lists no lessons", COURSE_FILE,
                              assignment->name);
     }
-    for (guint i = 0; i < course->lessons->len; i++) {
-        struct lesson *lesson = course->lessons->pdata[i];
+    FOR_EACH (struct lesson, lesson, course->lessons) {
         lesson->points = lesson->points < 0 ? course->points : lesson->points;
     }
     return true;

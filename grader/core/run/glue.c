@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Filling an array that ends just before the call leaves its bytes where the function's own
- * variables will lie, so one that is read before it is set gives the same garbage everywhere. */
+/* Just before each call, a large local array is filled and goes out of scope. The function's own
+ * variables then lie on those bytes, so one that is read before it is set holds the same garbage
+ * on every machine. */
 static const char preamble[] =
     "#include \"harness.h\"\n"
     "static void (*course_function)(void);\n"
@@ -42,16 +43,14 @@ static char *glue_source(const struct lesson *lesson)
 {
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "#include \"%s\"\n%s", lesson->header, preamble);
-    for (guint i = 0; i < lesson->functions->len; i++) {
-        const char *name = ((const struct function *)lesson->functions->pdata[i])->name;
+    FOR_EACH (const struct function, function, lesson->functions)
         g_string_append_printf(text, "#define %s(...) COURSE_ENTER(__typeof__(%s), __VA_ARGS__)\n",
-                               name, name);
-    }
+                               function->name, function->name);
     g_autofree char *harness = lesson_path(lesson, "lessons", "harness.c");
     if (g_file_test(harness, G_FILE_TEST_EXISTS))
         g_string_append(text, "#include \"harness.c\"\n");
-    for (guint i = 0; i < lesson->functions->len; i++)
-        append_call(text, lesson->functions->pdata[i]);
+    FOR_EACH (const struct function, function, lesson->functions)
+        append_call(text, function);
     return g_string_free(text, FALSE);
 }
 

@@ -46,8 +46,7 @@ bool solver_call(struct solver *solver, const struct call *call, struct outcome 
 static const struct test *find_answer(const GPtrArray *answers, const struct call *question,
                                       double tolerance)
 {
-    for (guint i = 0; i < answers->len; i++) {
-        const struct test *answer = answers->pdata[i];
+    FOR_EACH (const struct test, answer, answers) {
         if (calls_agree(&answer->call, question, tolerance))
             return answer;
     }

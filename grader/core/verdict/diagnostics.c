@@ -47,8 +47,8 @@ static char *advise_on_characters(const char *code)
 
 static bool is_helper(const struct lesson *lesson, const char *name)
 {
-    for (guint i = 0; name && i < lesson->functions->len; i++)
-        if (function_has_helper(lesson->functions->pdata[i], name))
+    FOR_EACH (const struct function, function, name ? lesson->functions : NULL)
+        if (function_has_helper(function, name))
             return true;
     return false;
 }

@@ -52,11 +52,13 @@ bool grader_has_hidden(const struct grader *grader, const struct lesson *lesson)
     return lesson->has_solution && !grader->visible_only && !grader->as_handout;
 }
 
+/* The tables are left out, unless they are what is asked for: they are made from the rest. */
 static void stamp_matching(GString *stamp, const char *pattern)
 {
     g_autoptr(GPtrArray) paths = files_matching("%s", pattern);
     FOR_EACH (const char, path, paths)
-        file_stamp(stamp, path);
+        if (strstr(pattern, "tables") || !g_str_has_prefix(path, "data/tables/"))
+            file_stamp(stamp, path);
 }
 
 /* Whether a lesson runs one of the other's solutions: as a helper, or to make a hidden input. */
@@ -104,7 +106,7 @@ const char *grader_cases_stamp(struct grader *grader, const struct lesson *lesso
         stamp_matching(stamp, "data/tables/*.figures.json");
     if (recipes && strstr(recipes, "\"data\"")) {
         stamp_matching(stamp, "data/*.*");
-        stamp_matching(stamp, "data/logits/*");
+        stamp_matching(stamp, "data/*/*");
     }
     char *hash = text_hash(stamp->str);
     g_hash_table_insert(grader->stamps, (void *)lesson, hash);

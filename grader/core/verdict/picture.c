@@ -120,8 +120,8 @@ bool picture_check(const char *home, const struct lesson *lesson, const struct s
             return false;
         }
     }
-    for (guint i = 0; i < visible->tests->len; i++)
-        if (!check_lists(lesson, visible->tests->pdata[i], lists, error))
+    FOR_EACH (const struct test, test, visible->tests)
+        if (!check_lists(lesson, test, lists, error))
             return false;
     return true;
 }
