@@ -2,12 +2,9 @@
 
 .PHONY: grade watch hint reset debug coverage
 
-PROGRAMS += $B/bin/grader
+$(call program,bin/grader,grader/student)
 STUDENT := $B/bin/grader $(GRADING)
 TIDY_FLAGS += -Igrader/student/standalone
-
-$B/bin/grader: $(call objects,$(wildcard grader/student/*.c)) $B/libgrader.a
-	$Q$(LINK_WITH_CORE)
 
 grade: ## Grade your exercises [LESSON=05] [FROM=dir] [JSON=file] [STRICT=1]
 watch: ## Grade each lesson as you save it
