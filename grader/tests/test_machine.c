@@ -3,7 +3,7 @@
 #include "tests/exercise.h"
 
 #include "core/base/system.h"
-#include "core/run/run.h"
+#include "core/verdict/grader.h"
 
 #include <unistd.h>
 
@@ -61,6 +61,22 @@ START_TEST(the_clock_tells_steps)
                         _i ? 51 : 49);
     write_answer("#include <time.h>", inside);
     ck_assert_str_eq(json_text(grade_first(""), "status"), _i ? "failed" : "passed");
+}
+END_TEST
+
+START_TEST(an_optimised_build_counts_no_steps_and_is_not_taken_for_an_empty_loop)
+{
+    g_autofree char *path = g_build_filename(g_getenv("BIN"), "grader", NULL);
+    g_autoptr(Grader) grader = grader_open(path, NULL);
+    const struct lesson *lesson = grader->course->lessons->pdata[0];
+    g_autofree char *source = right_answer("", "for (volatile int i = 0; i < 600000000; i++);");
+    g_autoptr(Program) program =
+        program_build(grader->sandbox, lesson, source, BUILD_FAST, (struct helpers){0}, NULL);
+    const GPtrArray *tests = grader_visible(grader, lesson, NULL)->tests;
+    g_auto(Outcome) outcome = {0};
+    ck_assert(program_call(program, &((const struct test *)tests->pdata[tests->len - 1])->call, 0,
+                           &outcome, NULL));
+    ck_assert_int_eq(outcome.ending, ENDING_RETURNED);
 }
 END_TEST
 
@@ -161,6 +177,7 @@ Suite *test_suite(void)
     TCase *tests = add_course_case(suite, "the machine");
     tcase_add_loop_test(tests, a_limit_of_the_shell_gives_the_true_score_or_none, 0,
                         G_N_ELEMENTS(limits));
+    tcase_add_test(tests, an_optimised_build_counts_no_steps_and_is_not_taken_for_an_empty_loop);
     tcase_add_test(tests, a_worker_that_hangs_at_its_start_is_given_up_with_the_cause);
     if (system_confinement() == CONFINE_LANDLOCK)
         tcase_add_test(tests, a_folder_where_grants_have_no_effect_is_still_graded_confined);

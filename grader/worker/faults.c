@@ -127,17 +127,17 @@ void __ubsan_on_report(void)
 
 static void *signal_frame;
 
-static bool interrupted_the_exercise(void)
+static bool interrupted_counted_code(void)
 {
     void *callee = NULL;
-    return exercise_address(&callee) && callee == signal_frame;
+    return arguments->request.counted && exercise_address(&callee) && callee == signal_frame;
 }
 
 static void on_tick(int number)
 {
     (void)number;
     signal_frame = __builtin_return_address(0);
-    steps_tick(interrupted_the_exercise);
+    steps_tick(interrupted_counted_code);
 }
 
 static const char *stack_top;

@@ -35,11 +35,11 @@ void steps_allow(long milliseconds)
     setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
 }
 
-void steps_tick(bool (*in_exercise)(void))
+void steps_tick(bool (*in_counted_code)(void))
 {
     /* gcc counts no step in a loop with nothing in it, which can never end. */
     static uint64_t taken_at_last_tick;
-    idle_ticks = steps_taken() == taken_at_last_tick && in_exercise() ? idle_ticks + 1 : 0;
+    idle_ticks = steps_taken() == taken_at_last_tick && in_counted_code() ? idle_ticks + 1 : 0;
     taken_at_last_tick = steps_taken();
     if ((--ticks_left <= 0 || idle_ticks == IDLE_TICKS) && call_is_running)
         end_worker(ENDING_TIMEOUT, 0, "");

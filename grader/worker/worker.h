@@ -41,9 +41,10 @@ size_t faults_allocated_bytes(void);
 /* steps.c: let the exercise take the steps of so many milliseconds from now; 0 lifts the cap. */
 void steps_allow(long milliseconds);
 void steps_charge(size_t steps);
-/* For the handler of SIGPROF. in_exercise tells whether that interrupted the exercise's own code.
+/* For the handler of SIGPROF. in_counted_code tells whether that interrupted code which counts its
+ * steps.
  */
-void steps_tick(bool (*in_exercise)(void));
+void steps_tick(bool (*in_counted_code)(void));
 uint64_t steps_taken(void); /* since the worker started */
 
 #endif

@@ -68,6 +68,7 @@ struct request {
     char labels[MAX_ARGS][24];
     bool writes[MAX_ARGS];
     uint32_t milliseconds; /* the cap, as steps_allow takes it */
+    bool counted;          /* whether the exercise was compiled to count its steps */
     unsigned char paint;   /* what to fill the stack with */
 };
 

@@ -33,6 +33,7 @@ static GByteArray *encode_call(const struct program *program, const struct call 
     struct request request;
     memset(&request, 0, sizeof request); /* its padding is sent too */
     request.paint = paint;
+    request.counted = program->build != BUILD_FAST;
     request.milliseconds = (uint32_t)(program->worker.caps->call_ms / (how & CALL_HURRIED ? 5 : 1));
     g_strlcpy(request.name, function->name, sizeof request.name);
     for (size_t i = 0; i < function->count; i++) {
