@@ -13,7 +13,7 @@ B := build$(if $(VARIANT),/$(VARIANT))
 
 include grader/setup/settings.mk
 # make expands a $ in whatever it exports, and these hold users' own text.
-unexport $(takes.grade) $(takes.generate) $(takes.class-one)
+unexport $(takes.grade) $(takes.class-one) $(if $(filter generate,$(MAKECMDGOALS)),$(takes.generate))
 
 .DEFAULT_GOAL := grade
 .DELETE_ON_ERROR:

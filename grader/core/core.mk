@@ -1,7 +1,7 @@
 # The grader's core, the worker and the lessons' pictures: all that any grading needs.
 
 GRADER_PACKAGES = glib-2.0 jansson inih check $(SANDBOX_PACKAGES)
-GRADER_FLAGS = -D_GNU_SOURCE -Igrader -Igrader/include $(call package_flags,$(GRADER_PACKAGES))
+GRADER_FLAGS = -D_GNU_SOURCE -Igrader -Igrader/include -Ilib $(call package_flags,$(GRADER_PACKAGES))
 # Plug-ins call back into the program that loads them, hence -rdynamic.
 GRADER_LIBS = -rdynamic $(call package_libs,$(GRADER_PACKAGES)) -ldl
 TIDY_FLAGS += $(GRADER_FLAGS) -Ilessons $(addprefix -I,$(dir $(wildcard lessons/*/lesson.json)))
@@ -39,7 +39,8 @@ $B/libgrader.a: $(CORE)
 # A program calls this to link all of the core, since plug-ins use parts that it does not.
 LINK_WITH_CORE = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) -o $@.new \
                  $(filter %.o $(PACK),$^) $(CORE) $(LIBS) \
-                 $(if $(filter $(PACK),$^),$(PACK_LIBS)) $(GRADER_LIBS) -lm && mv -f $@.new $@
+                 $(if $(filter $(PACK),$^),$(PACK_LIBS)) $(if $(filter $(MARKDOWN),$^),$(MARKDOWN_LIBS)) \
+                 $(GRADER_LIBS) -lm && mv -f $@.new $@
 
 # $(call program,bin/NAME,FOLDER,more to link): a program made of a folder's C files and the core.
 program = $(eval $(program_rule))
@@ -57,6 +58,13 @@ $B/obj/grader/core/pack/bundle.o: FLAGS = $(GRADER_FLAGS) $(call package_flags,l
 $B/obj/grader/core/pack/bundle.o: | $(call needs,archive)
 $(PACK): $(call objects,$(wildcard grader/core/pack/*.c))
 	$Qrm -f $@.new && $(AR) rcs $@.new $^ && mv -f $@.new $@
+
+# Markdown is read by cmark, which only the instructor's programs need.
+MARKDOWN := $(call objects,$(wildcard grader/core/markdown/*.c))
+MARKDOWN_FLAGS = $(call package_flags,libcmark-gfm)
+MARKDOWN_LIBS = $(call package_libs,libcmark-gfm) -lcmark-gfm-extensions
+$(MARKDOWN): FLAGS = $(GRADER_FLAGS) $(MARKDOWN_FLAGS)
+$(MARKDOWN): | $(call needs,site)
 
 # The worker has the exercise's sanitizers in every variant.
 SANITIZERS := -fsanitize=address,undefined

@@ -1,5 +1,9 @@
 # What may be typed after `make`. check.mk refuses anything else, before anything is built.
 
+# The sampler's settings that have a range for the course. Only make generate starts this awk.
+settings.sampler = $(shell awk -F '[^A-Za-z_]+' '$$2 == "ROW" { name = $$3 } \
+                                /\.course =/ { print toupper(name) }' lib/support/settings.h)
+
 # Each target, and the settings that it takes.
 takes.grade             := LESSON FROM JSON STRICT
 takes.watch             := LESSON
@@ -9,8 +13,7 @@ takes.debug             := LESSON
 takes.coverage          := LESSON FROM
 takes.submit            := LESSON ASSIGNMENT OUT
 takes.update            := FROM OUT
-takes.generate          := SEED TOKENS TEMPERATURE TOP_K TOP_P MIN_P REPETITION FREQUENCY PRESENCE \
-                           DATA SERVER MODEL PROMPT FROM
+takes.generate           = SEED TOKENS $(settings.sampler) DATA SERVER MODEL PROMPT FROM
 takes.help              :=
 takes.clean             :=
 takes.programs          :=

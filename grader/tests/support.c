@@ -42,41 +42,103 @@ void edit_text(const char *path, const char *from, const char *to)
     write_text(path, text->str);
 }
 
-static void enter_scratch(void)
+/* ---- The scratch course ----
+ * A test case's fixtures lay it out once, a snapshot is taken, and each test
+ * starts from that snapshot. Only what a test changed is copied back: the grader's caches know a
+ * file by its inode, so a whole new copy would have every test compile the course again. */
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+/* What the grader makes from the course alone, and keeps under a hash of its inputs. */
+#define SHARED "^\\./build/(jail-\\w+|cache/(glue|hidden|pictures|solutions|\\w+\\.gch))$"
+
+static char *snapshot;
+
+static bool is_unchanged(const struct stat *now, const struct stat *then)
 {
-    scratch = g_dir_make_tmp("nextok test XXXXXX", NULL);
-    ck_assert(scratch && chmod(scratch, 0755) == 0 && chdir(scratch) == 0);
-    assert_run(
-        0,
-        "for part in lessons solutions data; do cp -R \"$TOP/$part\" .; done\n"
-        "mkdir -p grader/core/run grader/core/base grader/student lib && rm -f solutions/seed "
-        "solutions/released.json\n"
-        "for part in grader/include grader/worker grader/core/base/wire.h grader/core/run/jail.sh "
-        "grader/student/standalone grader/student/coverage.sh lib/include lib/support; do\n"
-        "    cp -R \"$TOP/$part\" $part || exit\n"
-        "done");
+    return now->st_mode == then->st_mode && now->st_uid == then->st_uid &&
+           (S_ISDIR(now->st_mode) ||
+            (now->st_size == then->st_size && now->st_mtim.tv_sec == then->st_mtim.tv_sec &&
+             now->st_mtim.tv_nsec == then->st_mtim.tv_nsec));
+}
+
+/* Make a path in the scratch course what it is in the snapshot. */
+static void restore(const char *path)
+{
+    if (g_str_has_prefix(path, "./build/") && g_regex_match_simple(SHARED, path, 0, 0))
+        return;
+    g_autofree char *original = g_build_filename(snapshot, path, NULL);
+    struct stat now;
+    struct stat then;
+    bool wanted = lstat(original, &then) == 0;
+    if (!wanted || lstat(path, &now) != 0 || !is_unchanged(&now, &then)) {
+        files_remove(path);
+        g_autofree char *from = g_shell_quote(original);
+        g_autofree char *to = g_shell_quote(path);
+        if (wanted)
+            assert_run(0, "cp -RPp %s %s", from, to);
+        return;
+    }
+    if (!S_ISDIR(now.st_mode))
+        return;
+    /* First what is there, then what has gone. */
+    for (int gone = 0; gone < 2; gone++) {
+        g_autoptr(GDir) folder = g_dir_open(gone ? original : path, 0, NULL);
+        for (const char *name; (name = g_dir_read_name(folder));) {
+            g_autofree char *inner = g_build_filename(path, name, NULL);
+            if (!gone || lstat(inner, &now) != 0)
+                restore(inner);
+        }
+    }
+}
+
+static void start_test(void)
+{
+    ck_assert(chdir(scratch) == 0);
+    if (g_file_test(snapshot, G_FILE_TEST_EXISTS))
+        restore(".");
+    else
+        assert_run(0, "cp -RPp . \"$PWD.snapshot\"");
+}
+
+static void lay_out_course(void)
+{
+    g_autofree char *made = g_dir_make_tmp("nextok test XXXXXX", NULL);
+    ck_assert(made && chmod(made, 0755) == 0 && chdir(made) == 0);
+    scratch = g_get_current_dir();
+    snapshot = g_strconcat(scratch, ".snapshot", NULL);
+    assert_run(0, "mkdir -p build/cache grader/core/run grader/core/base grader/student lib\n"
+                  "for part in lessons solutions data grader/include grader/worker lib/include "
+                  "lib/support grader/core/base/wire.h grader/core/run/jail.sh "
+                  "grader/student/standalone grader/student/coverage.sh; do\n"
+                  "    cp -R \"$TOP/$part\" $part || exit\n"
+                  "done; rm -f solutions/seed solutions/released.json");
     g_autoptr(GPtrArray) lessons = files_matching("lessons/*/lesson.json");
     for (guint i = 0; i < lessons->len; i++) {
-        g_auto(GStrv) steps = g_strsplit(lessons->pdata[i], "/", -1);
+        g_autofree char *folder = g_path_get_dirname(lessons->pdata[i]);
         json_auto_t *lesson = json_read(lessons->pdata[i], NULL);
-        g_autofree char *stub =
-            g_build_filename("lessons", steps[1], json_text(lesson, "file"), NULL);
+        g_autofree char *stub = g_build_filename(folder, json_text(lesson, "file"), NULL);
         g_autofree char *copy = g_strconcat("exercises", stub + strlen("lessons"), NULL);
         (void)file_copy(stub, copy, NULL);
     }
 }
 
-static void leave_scratch(void)
+static void remove_course(void)
 {
     ck_assert(chdir(g_getenv("TOP")) == 0);
     files_remove(scratch);
+    files_remove(snapshot);
     g_clear_pointer(&scratch, g_free);
+    g_clear_pointer(&snapshot, g_free);
 }
 
 TCase *add_course_case(Suite *suite, const char *name)
 {
     TCase *tests = tcase_create(name);
-    tcase_add_unchecked_fixture(tests, enter_scratch, leave_scratch);
+    tcase_add_unchecked_fixture(tests, lay_out_course, remove_course);
+    tcase_add_checked_fixture(tests, start_test, NULL);
     tcase_set_timeout(tests, 600);
     suite_add_tcase(suite, tests);
     return tests;

@@ -10,7 +10,8 @@
 /* Each test program defines this; support.c has main. */
 Suite *test_suite(void);
 
-/* Add a test case with room for a slow machine, whose tests share one scratch course. */
+/* Add a test case with room for a slow machine, whose tests each start in a clean scratch course.
+ * They find there what the case's unchecked fixtures have added, and nothing of another test's. */
 TCase *add_course_case(Suite *suite, const char *name);
 
 /* The scratch course: a copy of the lessons, solutions and data in a folder with a space in its

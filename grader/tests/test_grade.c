@@ -55,8 +55,20 @@ START_TEST(a_verdict_is_reused_until_something_changes)
     }
     edit_text("lessons/course.ini", "call_ms = ", "call_ms = 1");
     assert_run(2, GRADE " --lesson=01");
-    edit_text("lessons/course.ini", "call_ms = 1", "call_ms = ");
-    assert_run(0, UNBLOCK_JOBS " && rm data/logits/new");
+    assert_run(0, UNBLOCK_JOBS);
+}
+END_TEST
+
+/* Lesson 14 calls the solutions of 02 and 05 as its stages, and nothing of lesson 09. */
+START_TEST(a_verdict_outlasts_an_edit_to_a_lesson_that_it_does_not_use)
+{
+    assert_run(0, "cp solutions/14-sampler/sampler.c exercises/14-sampler && " GRADE
+                  " --lesson=14 --strict && " BLOCK_JOBS);
+    assert_run(0, "for file in lessons/09*/*.* solutions/09*/*.* data/tables/09-kv-cache.json; do\n"
+                  "    echo >> $file\n"
+                  "done; " GRADE " --lesson=14 --strict");
+    assert_run(2, "echo >> solutions/05-top-p/top_p.c && " GRADE " --lesson=14");
+    assert_run(0, UNBLOCK_JOBS " && " GRADE " --lesson=14 --strict");
 }
 END_TEST
 
@@ -69,7 +81,6 @@ START_TEST(an_edit_during_a_run_leaves_no_stale_verdict)
     edit_text("lessons/course.ini", "points = 10", "points = 70");
     record_free(grade_file(grader, grader->course->lessons->pdata[0], file));
     const json_t *lesson = grade_first("");
-    edit_text("lessons/course.ini", "points = 70", "points = 10");
     assert_verdict(lesson, "passed", 70);
 }
 END_TEST
@@ -79,7 +90,7 @@ START_TEST(links_are_followed_for_own_work_and_for_the_result)
     write_answer("", "");
     assert_run(0, "mv exercises/01-softmax away && ln -s ../away exercises/01-softmax && "
                   "ln -s kept.json link.json && " GRADE " --lesson=01 --strict --json=link.json");
-    assert_run(0, "rm exercises/01-softmax && mv away exercises/01-softmax && test -s kept.json");
+    assert_run(0, "test -s kept.json");
 }
 END_TEST
 
@@ -113,7 +124,7 @@ START_TEST(an_exercise_is_found_by_the_stated_rule)
 {
     write_answer("", "");
     assert_run(layouts[_i].code,
-               "rm -rf 'my work'; for file in %s; do\n"
+               "for file in %s; do\n"
                "    mkdir -p \"my work/$(dirname $file)\" && cp " EXERCISE " \"my work/$file\"\n"
                "done; " GRADE " --from='my work' --lesson=softmax --strict",
                layouts[_i].files);
@@ -163,6 +174,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_solutions_pass_and_are_drawn);
     tcase_add_test(tests, a_tree_marks_what_differs_and_goes_with_its_verdict);
     tcase_add_test(tests, a_verdict_is_reused_until_something_changes);
+    tcase_add_test(tests, a_verdict_outlasts_an_edit_to_a_lesson_that_it_does_not_use);
     tcase_add_test(tests, an_edit_during_a_run_leaves_no_stale_verdict);
     tcase_add_test(tests, links_are_followed_for_own_work_and_for_the_result);
     tcase_add_test(tests, the_seed_makes_the_hidden_cases);

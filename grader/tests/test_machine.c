@@ -12,9 +12,8 @@
 
 static void copy_programs(void)
 {
-    assert_run(0,
-               "rm -rf programs && mkdir -p programs/bin && cp -R \"$BIN/../plugins\" programs && "
-               "cp \"$BIN/grader\" \"$BIN/worker\" \"$BIN/toolchain.txt\" programs/bin");
+    assert_run(0, "mkdir -p programs/bin && cp -R \"$BIN/../plugins\" programs && "
+                  "cp \"$BIN/grader\" \"$BIN/worker\" \"$BIN/toolchain.txt\" programs/bin");
 }
 
 /* A right answer that first does `work` so many times, on its largest hidden case alone. */
@@ -89,7 +88,6 @@ static const char *const limits[] = {
 START_TEST(a_limit_of_the_shell_gives_the_true_score_or_none)
 {
     write_answer("", "volatile char room[3 << 20]; room[0] = 0;");
-    assert_run(0, "rm -rf build/cache/verdicts result.json");
     /* The report goes through a pipe, since a file could be over the limit. */
     int code = run("(%s \"$BIN/grader\" grade --lesson=01 --strict)", limits[_i]);
     ck_assert_msg(code == 0 || !strstr(output, "/10 ") || strstr(output, "?/10"), "%.2000s",
@@ -111,7 +109,7 @@ static void install_compiler(void)
         "cc=$(sed -n 's/^compiler //p' programs/bin/toolchain.txt)\n"
         "target=$(\"$cc\" -dumpmachine) inner=$(dirname \"$(\"$cc\" -print-libgcc-file-name)\")\n"
         "own=opt/lib/gcc/$target/${inner##*/}\n"
-        "rm -rf opt build/jail-* && mkdir -p opt/bin opt/$target/bin opt/$target/include opt/uapi "
+        "rm -rf build/jail-* && mkdir -p opt/bin opt/$target/bin opt/$target/include opt/uapi "
         "$own &&\n"
         "cp \"$cc\" opt/bin/gcc && cp \"$(command -v as)\" opt/$target/bin &&\n"
         "ln -sf \"$inner\"/* \"$(dirname \"$(\"$cc\" -print-prog-name=cc1)\")\"/* $own &&\n"
@@ -146,8 +144,7 @@ END_TEST
 START_TEST(a_folder_where_grants_have_no_effect_is_still_graded_confined)
 {
     write_answer("", "");
-    assert_run(0, "outside=$(mktemp -d) && cp " EXERCISE
-                  " \"$outside\" && rm -rf build/cache/verdicts\n"
+    assert_run(0, "outside=$(mktemp -d) && cp " EXERCISE " \"$outside\"\n"
                   "SHARED=$(pwd -P) ASAN_OPTIONS=verify_asan_link_order=0 TMPDIR=$outside "
                   "LD_PRELOAD=shared_folder.so LD_LIBRARY_PATH=\"$BIN/../tests\" "
                   "\"$BIN/grader\" grade --from=\"$outside\" --lesson=01 --strict &&\n"
@@ -161,8 +158,7 @@ START_TEST(a_worker_that_hangs_at_its_start_is_given_up_with_the_cause)
     write_text("programs/bin/worker", "#!/bin/sh\nwhile :; do :; done\n");
     assert_run(0, "chmod +x programs/bin/worker");
     write_answer("", "");
-    assert_run(2, "mv solutions aside; programs/bin/grader grade --lesson=01; code=$?\n"
-                  "mv aside solutions; exit $code");
+    assert_run(2, "rm -r solutions && programs/bin/grader grade --lesson=01");
     assert_has(output, "AddressSanitizer");
 }
 END_TEST
@@ -170,11 +166,10 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("machine");
-    TCase *steps = add_course_case(suite, "steps");
-    tcase_add_loop_test(steps, one_pass_of_a_loop_divides_passing_from_failing, 0,
-                        G_N_ELEMENTS(kinds_of_work));
-    tcase_add_loop_test(steps, the_clock_tells_steps, 0, 2);
     TCase *tests = add_course_case(suite, "the machine");
+    tcase_add_loop_test(tests, one_pass_of_a_loop_divides_passing_from_failing, 0,
+                        G_N_ELEMENTS(kinds_of_work));
+    tcase_add_loop_test(tests, the_clock_tells_steps, 0, 2);
     tcase_add_loop_test(tests, a_limit_of_the_shell_gives_the_true_score_or_none, 0,
                         G_N_ELEMENTS(limits));
     tcase_add_test(tests, an_optimised_build_counts_no_steps_and_is_not_taken_for_an_empty_loop);

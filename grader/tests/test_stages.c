@@ -38,8 +38,7 @@ static json_t *grade_sampler(const char *status)
 
 START_TEST(a_handout_agrees_with_the_instructor_or_says_that_it_cannot_judge)
 {
-    assert_run(0, "[ ! -d aside ] || mv aside solutions\n"
-                  "{ echo '#include <stdio.h>'; cat solutions/14-sampler/sampler.c; } > " SAMPLER);
+    assert_run(0, "{ echo '#include <stdio.h>'; cat solutions/14-sampler/sampler.c; } > " SAMPLER);
     edit_text(SAMPLER, edits[_i].from, edits[_i].to);
     json_decref(grade_sampler(edits[_i].with_solutions));
     assert_run(0, "mv solutions aside");

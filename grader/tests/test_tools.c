@@ -58,7 +58,6 @@ START_TEST(watch_sees_each_save_and_moves_on)
     int status = -1;
     ck_assert(kill(pid, SIGTERM) == 0 && waitpid(pid, &status, 0) == pid && status == 0);
     fclose(watcher);
-    edit_text("lessons/course.ini", "60000 ; ", "");
 }
 END_TEST
 

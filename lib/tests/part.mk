@@ -42,7 +42,7 @@ test-lib: $(addsuffix .run,$(LIB_TESTS)) ## Run the library's tests alone
 FINGERPRINT := $B/tests/lib/fingerprint
 FINGERPRINT_SOURCES := lib/tests/cross/fingerprint.c lib/tests/rows.c $(DECODING_SOURCES) \
                        $(addprefix lib/support/,model.c random.c status.c text.c)
-FINGERPRINT_INPUTS := $(FINGERPRINT_SOURCES) $(wildcard lib/decoding/*.h lib/decoding/kernels/*.h)
+FINGERPRINT_INPUTS := $(FINGERPRINT_SOURCES) $(wildcard lib/support/*.h lib/decoding/*.h lib/decoding/*/*.h)
 CROSS_FLAGS = $(BASE_FLAGS) -O2 -Wconversion -Werror $(FINGERPRINT_SOURCES) -lm -o $@
 PROGRAMS += $(FINGERPRINT)
 

@@ -18,11 +18,6 @@ static void mock(const char *program, const char *script)
     assert_run(0, "chmod +x %s", path);
 }
 
-static void start_afresh(void)
-{
-    assert_run(0, "rm -rf bin setup installed");
-}
-
 static void be_root_without_a_tool(void)
 {
     mock("uname", "echo Linux");
@@ -149,7 +144,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("packages");
     TCase *tests = add_course_case(suite, "packages");
-    tcase_add_checked_fixture(tests, start_afresh, NULL);
     tcase_add_loop_test(tests, root_at_a_terminal_is_asked, 0, G_N_ELEMENTS(sittings));
     tcase_add_test(tests, root_without_a_terminal_installs);
     tcase_add_test(tests, homebrew_is_found_where_it_keeps_things);
