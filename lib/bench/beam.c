@@ -58,10 +58,10 @@ static void time_step(row_shape shape, size_t vocab_size, size_t width, nt_rng *
         j.scores[beam] = -0.1 * (double)beam;
         row_fill(shape, rng, j.logprobs + beam * vocab_size, vocab_size);
     }
-    contestant all[] = {{.run = run_sort, .context = &j},
+    timed_task all[] = {{.run = run_sort, .context = &j},
                         {.run = run_ours, .context = &j},
                         {.run = run_pass, .context = &j}};
-    race(all, 3, 1);
+    time_in_turns(all, 3, 1);
     for (size_t i = 0; i < width; i++)
         require(j.next[i].score == j.totals[j.order[i]], "the beam step and the sort disagree");
     printf("%-10s %7zu %6zu %11.1f %9.1f %7.0fx %7.1f\n", row_name(shape), vocab_size, width,

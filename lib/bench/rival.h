@@ -1,4 +1,4 @@
-/* The sampler that ours is timed against. llama.c and plain.c each define one. */
+/* The sampler that ours is timed_task against. llama.c and plain.c each define one. */
 #ifndef NEXTOK_BENCH_RIVAL_H
 #define NEXTOK_BENCH_RIVAL_H
 

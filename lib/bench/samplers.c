@@ -58,7 +58,7 @@ static const nt_kernels *kernels;
 static const char *only;
 static int misses;
 
-/* ---- The contestants. Each accepts its token, as an engine would. ---- */
+/* ---- The tasks. Each accepts its token, as an engine would. ---- */
 
 static void run_ours(void *context, size_t repeats)
 {
@@ -87,7 +87,8 @@ static void run_pass(void *context, size_t repeats)
     const job *j = context;
     for (size_t done = 0; done < repeats; done += j->rows)
         for (size_t row = 0; row < j->rows; row++)
-            kernels->scan(j->logits + row * j->vocab_size, j->vocab_size, j->sampler->field.maxima);
+            kernels->scan(j->logits + row * j->vocab_size, j->vocab_size,
+                          j->sampler->candidates.maxima);
 }
 
 /* ---- The sampler's table. ---- */
@@ -107,7 +108,7 @@ static void check_same_job(const job *j)
 static void time_chain(job *j, const chain *c, nt_rng *rng)
 {
     require(nt_sampler_new(&c->params, j->vocab_size, 1, &j->sampler) == NT_OK, "no sampler");
-    j->sampler->field.kernels = kernels;
+    j->sampler->candidates.kernels = kernels;
     j->peer = rival_new(&c->params, j->vocab_size);
     for (int i = 0; i < WINDOW; i++) {
         int32_t token = (int32_t)random_below(rng, j->vocab_size);
@@ -116,10 +117,10 @@ static void time_chain(job *j, const chain *c, nt_rng *rng)
     }
     check_same_job(j);
 
-    contestant all[] = {{.run = run_rival, .context = j},
+    timed_task all[] = {{.run = run_rival, .context = j},
                         {.run = run_ours, .context = j},
                         {.run = run_pass, .context = j}};
-    race(all, COUNT(all), j->rows);
+    time_in_turns(all, COUNT(all), j->rows);
     double gain = all[0].microseconds / all[1].microseconds;
     double passes = all[1].microseconds / all[2].microseconds;
     bool missed = (rival_sets_targets && gain < j->target) ||

@@ -17,28 +17,28 @@ static double now(void)
     return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
 }
 
-static double take_turn(const contestant *runner)
+static double take_turn(const timed_task *task)
 {
     double start = now();
-    runner->run(runner->context, runner->repeats);
+    task->run(task->context, task->repeats);
     return now() - start;
 }
 
-void race(contestant *contestants, size_t count, size_t cycle)
+void time_in_turns(timed_task *tasks, size_t count, size_t cycle)
 {
-    for (contestant *runner = contestants; runner < contestants + count; runner++) {
-        runner->repeats = cycle;
-        take_turn(runner); /* touches its memory for the first time */
-        while (take_turn(runner) < SHORTEST_TURN)
-            runner->repeats *= 2;
+    for (timed_task *task = tasks; task < tasks + count; task++) {
+        task->repeats = cycle;
+        take_turn(task); /* touches its memory for the first time */
+        while (take_turn(task) < SHORTEST_TURN)
+            task->repeats *= 2;
     }
     for (int turn = 0; turn < TURNS; turn++) {
-        for (contestant *runner = contestants; runner < contestants + count; runner++) {
-            if (turn > 0 && runner->microseconds > LONG_TURN)
+        for (timed_task *task = tasks; task < tasks + count; task++) {
+            if (turn > 0 && task->microseconds > LONG_TURN)
                 continue;
-            double each = take_turn(runner) / (double)runner->repeats;
-            if (turn == 0 || each < runner->microseconds)
-                runner->microseconds = each;
+            double each = take_turn(task) / (double)task->repeats;
+            if (turn == 0 || each < task->microseconds)
+                task->microseconds = each;
         }
     }
 }

@@ -5,16 +5,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef struct contestant {
+typedef struct timed_task {
     void (*run)(void *context, size_t repeats);
     void *context;
     double microseconds; /* the result: the time of one repeat */
     size_t repeats;
-} contestant;
+} timed_task;
 
-/* Give the contestants short turns, in rotation, and keep the best turn of each. A turn is a
+/* Give the tasks short turns, in rotation, and keep the best turn of each. A turn is a
  * multiple of `cycle` repeats. */
-void race(contestant *contestants, size_t count, size_t cycle);
+void time_in_turns(timed_task *tasks, size_t count, size_t cycle);
 
 _Noreturn void give_up(const char *problem);
 

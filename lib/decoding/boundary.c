@@ -9,8 +9,8 @@
 #include <string.h>
 
 enum {
-    ROOM = 1024, /* the most values that are copied out */
-    PATIENCE = 16
+    ROOM = 1024,         /* the most values that are copied out */
+    PASSES_BY_VALUE = 16 /* after these, the band is halved by bits */
 };
 
 typedef struct search {
@@ -25,8 +25,6 @@ typedef struct search {
     float smallest, largest; /* bounds on the values in the band */
     float kept_values[ROOM], kept_weights[ROOM];
 } search;
-
-static const nt_cut everything = {-FLT_MAX, SIZE_MAX};
 
 /* Drop all values outside the band. */
 static void copy_band(search *s)
@@ -89,7 +87,7 @@ static bool halve(search *s, float pivot)
 static nt_cut cut_at(const search *s, size_t place, double wanted)
 {
     if (s->values[place] == -INFINITY)
-        return everything;
+        return NT_KEEP_UNMASKED;
     double ties = s->weights ? wanted / s->weights[place] : wanted;
     nt_cut cut = {s->values[place], SIZE_MAX};
     if (ties <= 1)
@@ -143,18 +141,18 @@ static nt_cut bisect(const nt_kernels *kernels, const float *values, const float
             /* The bounds are loose, or the band is one big tie: see what is really in it. */
             s.reach_low = kernels->extent(s.values, s.n, s.low, s.high, &s.smallest, &s.largest);
             if (s.smallest > s.largest)
-                return everything;
+                return NT_KEEP_UNMASKED;
             if (s.smallest == s.largest)
                 return split_ties(&s);
         }
-        shrank = halve(&s, midpoint(s.smallest, s.largest, pass >= PATIENCE));
+        shrank = halve(&s, midpoint(s.smallest, s.largest, pass >= PASSES_BY_VALUE));
         if (!weights && (double)s.reach_low <= s.target + (double)spare)
             return (nt_cut){s.low, SIZE_MAX};
         size_t inside = s.reach_low - s.reach_high;
         if (inside <= NT_GROUP || (inside <= ROOM && inside <= s.n / 8))
             copy_band(&s);
     }
-    return s.n > 0 ? compare_pairs(&s) : everything;
+    return s.n > 0 ? compare_pairs(&s) : NT_KEEP_UNMASKED;
 }
 
 nt_cut nt_boundary(const nt_kernels *kernels, const float *values, const float *weights, size_t n,
@@ -168,7 +166,7 @@ nt_cut nt_rough_boundary(const nt_kernels *kernels, const float *maxima, size_t 
 {
     size_t spare = k / 8;
     /* k tiles each hold a value that reaches this floor, if as many are not wholly masked. */
-    nt_cut cut = everything;
+    nt_cut cut = NT_KEEP_UNMASKED;
     if (kernels->count(maxima, tiles, cut.floor) >= k)
         cut = bisect(kernels, maxima, NULL, tiles, (double)k, spare);
     /* Where the best values sit together, as in a sorted row, one tile gives a higher floor. */

@@ -4,12 +4,16 @@
 
 #include "kernels/kernels.h"
 
-/* Every cut keeps the best-ranked tokens, so this describes any of them: all values above floor,
+#include <float.h>
+
+/* A cut that keeps the best-ranked tokens, as top-k, top-p and min-p do: all values above floor,
  * and the first `ties` that equal it. floor is finite, so a masked token never survives. */
 typedef struct nt_cut {
     float floor;
     size_t ties;
 } nt_cut;
+
+#define NT_KEEP_UNMASKED ((nt_cut){-FLT_MAX, SIZE_MAX})
 
 #pragma GCC visibility push(hidden)
 

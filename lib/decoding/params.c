@@ -1,4 +1,4 @@
-/* A sampler's settings: their defaults, their ranges and the names of the stages. */
+/* A sampler's settings: their defaults and their ranges. */
 #include "params.h"
 
 #include "../support/fail.h"
@@ -85,11 +85,4 @@ nt_status nt_params_check(const nt_params *params, size_t vocab_size, nt_error *
             check_real(setting, nt_setting_get(params, setting), error) != NT_OK)
             return NT_INVALID;
     return check_bias(params, vocab_size, error);
-}
-
-const char *nt_stage_name(nt_stage stage)
-{
-    static const char *const names[] = {"model", "bias",  "penalties", "temperature",
-                                        "top-k", "top-p", "min-p",     "final"};
-    return (unsigned)stage <= NT_STAGE_FINAL ? names[stage] : "unknown";
 }

@@ -1,6 +1,6 @@
 /* The tokens whose logits a sampler changes: those with a bias, and those in the history. */
-#ifndef NEXTOK_LEDGER_H
-#define NEXTOK_LEDGER_H
+#ifndef NEXTOK_ADJUSTMENTS_H
+#define NEXTOK_ADJUSTMENTS_H
 
 #include <nextok/sampler.h>
 
@@ -16,7 +16,7 @@ typedef struct nt_patch {
     float value, residue;
 } nt_patch;
 
-typedef struct nt_ledger {
+typedef struct nt_adjustments {
     nt_entry *entries; /* in id order */
     nt_patch *patches; /* room for one for each entry */
     size_t count, capacity, vocab_size;
@@ -25,20 +25,22 @@ typedef struct nt_ledger {
     size_t window;   /* 0 for the whole history, which needs no ring */
     int32_t *recent; /* a ring of the tokens in the window */
     size_t recent_count, recent_capacity, oldest;
-} nt_ledger;
+} nt_adjustments;
 
 #pragma GCC visibility push(hidden)
 
-/* params has been checked. Call nt_ledger_close even after a failure. */
-nt_status nt_ledger_open(nt_ledger *ledger, const nt_params *params, size_t vocab_size);
-void nt_ledger_close(nt_ledger *ledger);
+bool nt_has_penalties(const nt_params *params);
+
+/* params has been checked. Call nt_adjustments_free even after a failure. */
+nt_status nt_adjustments_init(nt_adjustments *list, const nt_params *params, size_t vocab_size);
+void nt_adjustments_free(nt_adjustments *list);
 
 /* After a failure the history is as it was. */
-nt_status nt_ledger_accept(nt_ledger *ledger, int32_t token);
-void nt_ledger_forget(nt_ledger *ledger);
+nt_status nt_adjustments_accept(nt_adjustments *list, int32_t token);
+void nt_adjustments_forget(nt_adjustments *list);
 
 /* Write a patch for each entry: its bias, and then its penalties if they are wanted. */
-void nt_ledger_patch(nt_ledger *ledger, const float *logits, bool penalties);
+void nt_adjustments_patch(nt_adjustments *list, const float *logits, bool penalties);
 
 #pragma GCC visibility pop
 #endif
