@@ -75,7 +75,7 @@ bool nt_has_penalties(const nt_params *params)
     return params->repetition != 1 || params->frequency != 0 || params->presence != 0;
 }
 
-nt_status nt_adjustments_init(nt_adjustments *list, const nt_params *params, size_t vocab_size)
+nt_status nt_adjustments_open(nt_adjustments *list, const nt_params *params, size_t vocab_size)
 {
     *list = (nt_adjustments){
         .vocab_size = vocab_size,
@@ -99,7 +99,7 @@ nt_status nt_adjustments_init(nt_adjustments *list, const nt_params *params, siz
     return NT_OK;
 }
 
-void nt_adjustments_free(nt_adjustments *list)
+void nt_adjustments_close(nt_adjustments *list)
 {
     free(list->entries);
     free(list->patches);
@@ -136,8 +136,6 @@ static void remove_occurrence(nt_adjustments *list, int32_t token)
 
 nt_status nt_adjustments_accept(nt_adjustments *list, int32_t token)
 {
-    if (!list->penalises)
-        return NT_OK;
     if (list->count == list->capacity &&
         !reserve_entries(list, lesser(2 * list->capacity, list->vocab_size)))
         return NT_NO_MEMORY;

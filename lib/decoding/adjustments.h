@@ -31,11 +31,12 @@ typedef struct nt_adjustments {
 
 bool nt_has_penalties(const nt_params *params);
 
-/* params has been checked. Call nt_adjustments_free even after a failure. */
-nt_status nt_adjustments_init(nt_adjustments *list, const nt_params *params, size_t vocab_size);
-void nt_adjustments_free(nt_adjustments *list);
+/* params has been checked. Call nt_adjustments_close even after a failure. */
+nt_status nt_adjustments_open(nt_adjustments *list, const nt_params *params, size_t vocab_size);
+void nt_adjustments_close(nt_adjustments *list);
 
-/* After a failure the history is as it was. */
+/* Add to the history, which is kept only if list->penalises. After a failure the history is as it
+ * was. */
 nt_status nt_adjustments_accept(nt_adjustments *list, int32_t token);
 void nt_adjustments_forget(nt_adjustments *list);
 

@@ -10,9 +10,9 @@ static size_t whole_groups(size_t n)
     return (n + NT_GROUP - 1) / NT_GROUP * NT_GROUP;
 }
 
-nt_status nt_candidates_init(nt_candidates *set, size_t vocab_size)
+nt_status nt_candidates_open(nt_candidate_set *set, size_t vocab_size)
 {
-    *set = (nt_candidates){.kernels = nt_best_kernels(), .vocab_size = vocab_size};
+    *set = (nt_candidate_set){.kernels = nt_best_kernels(), .vocab_size = vocab_size};
     if (vocab_size > SIZE_MAX / 16)
         return NT_NO_MEMORY;
     set->tiles = nt_tiles(vocab_size);
@@ -30,7 +30,7 @@ nt_status nt_candidates_init(nt_candidates *set, size_t vocab_size)
     return NT_OK;
 }
 
-void nt_candidates_free(nt_candidates *set)
+void nt_candidates_close(nt_candidate_set *set)
 {
     free(set->sums);
 }
@@ -44,7 +44,7 @@ static size_t tile_of(const nt_patch *patch)
 
 /* A tile's logits: the caller's own, or a patched copy in spare. *next is the first patch that may
  * lie in this tile or a later one, and moves past the tile. */
-static inline const float *read_tile(const nt_candidates *set, size_t tile, size_t *next,
+static inline const float *read_tile(const nt_candidate_set *set, size_t tile, size_t *next,
                                      float *spare)
 {
     const float *logits = set->logits + tile * NT_TILE;
@@ -62,16 +62,7 @@ static inline const float *read_tile(const nt_candidates *set, size_t tile, size
     return logits;
 }
 
-nt_status nt_candidates_start(nt_candidates *set, const float *logits)
-{
-    set->logits = logits;
-    set->patch_count = 0;
-    nt_candidates_uncut(set);
-    set->top = set->kernels->scan(logits, set->vocab_size, set->maxima);
-    return set->top < INFINITY ? NT_OK : NT_BAD_LOGITS;
-}
-
-void nt_candidates_patch(nt_candidates *set, const nt_patch *patches, size_t count)
+void nt_candidates_patch(nt_candidate_set *set, const nt_patch *patches, size_t count)
 {
     set->patches = patches;
     set->patch_count = count;
@@ -91,12 +82,12 @@ void nt_candidates_patch(nt_candidates *set, const nt_patch *patches, size_t cou
     set->kernels->extent(set->maxima, set->tiles, -FLT_MAX, INFINITY, &unused, &set->top);
 }
 
-static size_t best_tile(const nt_candidates *set)
+static size_t best_tile(const nt_candidate_set *set)
 {
     return set->tiles > 1 ? set->kernels->first(set->maxima, set->tiles, set->top) : 0;
 }
 
-int32_t nt_candidates_best(const nt_candidates *set)
+int32_t nt_candidates_best(const nt_candidate_set *set)
 {
     const nt_kernels *kernels = set->kernels;
     if (!set->whole)
@@ -110,15 +101,9 @@ int32_t nt_candidates_best(const nt_candidates *set)
 
 /* ---- Cutting. ---- */
 
-void nt_candidates_uncut(nt_candidates *set)
-{
-    set->whole = true;
-    set->count = set->vocab_size;
-}
-
 /* Apply a cut to the list from place `from` on, using up its ties. Every token is moved, kept or
  * not, as half of the branches on its value would be mispredicted. */
-static void cut_list(nt_candidates *set, size_t from, nt_cut *cut)
+static void cut_list(nt_candidate_set *set, size_t from, nt_cut *cut)
 {
     const float floor = cut->floor;
     float *values = set->values;
@@ -148,7 +133,8 @@ typedef struct row_cut {
 } row_cut;
 
 /* Fetch those logits from a stretch that begins at token `start`, and drop any ties too many. */
-static inline void fetch_logits(nt_candidates *set, row_cut *s, const float *logits, size_t start)
+static inline void fetch_logits(nt_candidate_set *set, row_cut *s, const float *logits,
+                                size_t start)
 {
     const float floor = s->cut.floor;
     size_t tied = 0;
@@ -166,7 +152,7 @@ static inline void fetch_logits(nt_candidates *set, row_cut *s, const float *log
     s->fetched = set->count;
 }
 
-static void cut_row(nt_candidates *set, nt_cut cut)
+static void cut_row(nt_candidate_set *set, nt_cut cut)
 {
     const nt_kernels *kernels = set->kernels;
     size_t open = 1, next = 0;
@@ -198,7 +184,7 @@ static void cut_row(nt_candidates *set, nt_cut cut)
     fetch_logits(set, &s, set->logits, 0);
 }
 
-void nt_candidates_cut(nt_candidates *set, nt_cut cut)
+void nt_candidates_cut(nt_candidate_set *set, nt_cut cut)
 {
     if (set->whole)
         cut_row(set, cut);
@@ -206,19 +192,19 @@ void nt_candidates_cut(nt_candidates *set, nt_cut cut)
         cut_list(set, 0, &cut);
 }
 
-void nt_candidates_list(nt_candidates *set)
+void nt_candidates_list(nt_candidate_set *set)
 {
     nt_candidates_cut(set, NT_KEEP_UNMASKED);
 }
 
-void nt_candidates_remove_masked(nt_candidates *set)
+void nt_candidates_remove_masked(nt_candidate_set *set)
 {
     nt_candidates_cut(set, NT_KEEP_UNMASKED);
     float least;
     set->kernels->extent(set->values, set->count, -FLT_MAX, INFINITY, &least, &set->top);
 }
 
-void nt_candidates_rough_top_k(nt_candidates *set, size_t k)
+void nt_candidates_rough_top_k(nt_candidate_set *set, size_t k)
 {
     size_t tile = best_tile(set), next = 0;
     float spare[NT_TILE];
@@ -233,7 +219,7 @@ void nt_candidates_rough_top_k(nt_candidates *set, size_t k)
 
 /* ---- Weighing and drawing. ---- */
 
-const float *nt_candidates_values(nt_candidates *set)
+const float *nt_candidates_values(nt_candidate_set *set)
 {
     if (!set->whole)
         return set->values;
@@ -247,7 +233,7 @@ const float *nt_candidates_values(nt_candidates *set)
 
 /* Rounding a patched logit of 20 to a float moves it by up to 1e-6, which a low temperature
  * magnifies. Put that back into its weight, by the series of e^x for a tiny x. */
-static void restore_residue(nt_candidates *set, size_t place, double shift)
+static void restore_residue(nt_candidate_set *set, size_t place, double shift)
 {
     const double limit = 0.03125;
     double x = shift * (1 / NT_LOG2_E);
@@ -259,7 +245,7 @@ static void restore_residue(nt_candidates *set, size_t place, double shift)
     set->total += set->weights[place] - before;
 }
 
-static double weigh_values(nt_candidates *set, const float *values, double scale)
+static double weigh_values(nt_candidate_set *set, const float *values, double scale)
 {
     const nt_kernels *kernels = set->kernels;
     float *weights = set->weights;
@@ -271,7 +257,7 @@ static double weigh_values(nt_candidates *set, const float *values, double scale
     return kernels->weigh(weights, set->count, 0, 1, weights, set->sums);
 }
 
-const float *nt_candidates_weigh(nt_candidates *set, double scale)
+const float *nt_candidates_weigh(nt_candidate_set *set, double scale)
 {
     const float *values = nt_candidates_values(set);
     set->total = weigh_values(set, values, scale);
@@ -291,7 +277,7 @@ const float *nt_candidates_weigh(nt_candidates *set, double scale)
     return values;
 }
 
-int32_t nt_candidates_draw(const nt_candidates *set, double u)
+int32_t nt_candidates_draw(const nt_candidate_set *set, double u)
 {
     double rest = u * set->total;
     size_t tile = 0, tiles = nt_tiles(set->count);

@@ -9,7 +9,9 @@
 #include "adjustments.h"
 #include "boundary.h"
 
-typedef struct nt_candidates {
+#include <math.h>
+
+typedef struct nt_candidate_set {
     const nt_kernels *kernels;
     size_t vocab_size, tiles;
 
@@ -27,44 +29,55 @@ typedef struct nt_candidates {
     float *maxima; /* and these three for each tile */
     int32_t *open_tiles;
     double *sums;
-} nt_candidates;
+} nt_candidate_set;
 
 #pragma GCC visibility push(hidden)
 
-nt_status nt_candidates_init(nt_candidates *set, size_t vocab_size);
-void nt_candidates_free(nt_candidates *set);
+nt_status nt_candidates_open(nt_candidate_set *set, size_t vocab_size);
+void nt_candidates_close(nt_candidate_set *set);
+
+/* Undo every cut of a set that has kept its best token. */
+static inline void nt_candidates_uncut(nt_candidate_set *set)
+{
+    set->whole = true;
+    set->count = set->vocab_size;
+}
 
 /* Start from a row, with no patches. NT_BAD_LOGITS if it holds NaN or +infinity. */
-nt_status nt_candidates_start(nt_candidates *set, const float *logits);
+static inline nt_status nt_candidates_start(nt_candidate_set *set, const float *logits)
+{
+    set->logits = logits;
+    set->patch_count = 0;
+    nt_candidates_uncut(set);
+    set->top = set->kernels->scan(logits, set->vocab_size, set->maxima);
+    return set->top < INFINITY ? NT_OK : NT_BAD_LOGITS;
+}
 
 /* Patch the whole row, once after each start. */
-void nt_candidates_patch(nt_candidates *set, const nt_patch *patches, size_t count);
-
-/* Undo every cut. */
-void nt_candidates_uncut(nt_candidates *set);
+void nt_candidates_patch(nt_candidate_set *set, const nt_patch *patches, size_t count);
 
 /* Keep the best-ranked tokens, down to a boundary. */
-void nt_candidates_cut(nt_candidates *set, nt_cut cut);
+void nt_candidates_cut(nt_candidate_set *set, nt_cut cut);
 
 /* For a stage that removes any other choice of tokens: call nt_candidates_list, write -infinity
  * over their values, and call nt_candidates_remove_masked. */
-void nt_candidates_list(nt_candidates *set);
-void nt_candidates_remove_masked(nt_candidates *set);
+void nt_candidates_list(nt_candidate_set *set);
+void nt_candidates_remove_masked(nt_candidate_set *set);
 
 /* Cut the whole row down to its k best tokens and a few more, where that is cheap. */
-void nt_candidates_rough_top_k(nt_candidates *set, size_t k);
+void nt_candidates_rough_top_k(nt_candidate_set *set, size_t k);
 
 /* The logits of the set's tokens, side by side. */
-const float *nt_candidates_values(nt_candidates *set);
+const float *nt_candidates_values(nt_candidate_set *set);
 
 /* Give each token the weight 2^((logit - top) * scale), and return those logits. */
-const float *nt_candidates_weigh(nt_candidates *set, double scale);
+const float *nt_candidates_weigh(nt_candidate_set *set, double scale);
 
 /* The best-ranked token of the set. */
-int32_t nt_candidates_best(const nt_candidates *set);
+int32_t nt_candidates_best(const nt_candidate_set *set);
 
 /* Draw a token by weight, with u from [0, 1). */
-int32_t nt_candidates_draw(const nt_candidates *set, double u);
+int32_t nt_candidates_draw(const nt_candidate_set *set, double u);
 
 #pragma GCC visibility pop
 #endif

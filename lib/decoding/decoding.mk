@@ -3,7 +3,7 @@
 
 DECODING_SOURCES := $(wildcard lib/decoding/*.c lib/decoding/kernels/*.c)
 DECODING_OBJECTS := $(call objects,$(DECODING_SOURCES))
-LIBRARY_OBJECTS := $(SUPPORT_OBJECTS) $(DECODING_OBJECTS) $(call objects,$(wildcard lib/counting/*.c))
+LIBRARY_OBJECTS := $(SUPPORT_OBJECTS) $(DECODING_OBJECTS) $(COUNTING_OBJECTS)
 LIBRARY := $B/lib/libnextok.a
 
 $(DECODING_OBJECTS): FLAGS = $(LIB_FLAGS)

@@ -20,9 +20,9 @@ nt_status nt_sampler_new(const nt_params *params, size_t vocab_size, uint64_t se
     made->params.bias = NULL;
     made->chain = nt_chain_until(params, vocab_size, NT_STAGE_FINAL);
     nt_rng_seed(&made->rng, seed);
-    status = nt_candidates_init(&made->candidates, vocab_size);
+    status = nt_candidates_open(&made->candidates, vocab_size);
     if (status == NT_OK)
-        status = nt_adjustments_init(&made->adjustments, params, vocab_size);
+        status = nt_adjustments_open(&made->adjustments, params, vocab_size);
     if (status == NT_OK)
         *sampler = made;
     else
@@ -34,8 +34,8 @@ void nt_sampler_free(nt_sampler *sampler)
 {
     if (!sampler)
         return;
-    nt_candidates_free(&sampler->candidates);
-    nt_adjustments_free(&sampler->adjustments);
+    nt_candidates_close(&sampler->candidates);
+    nt_adjustments_close(&sampler->adjustments);
     free(sampler);
 }
 
@@ -48,11 +48,11 @@ nt_status nt_sampler_pick(nt_sampler *sampler, const float *logits, int32_t *tok
 {
     if (!sampler || !logits || !token)
         return NT_INVALID;
-    nt_status status = nt_chain_run(&sampler->chain, sampler, logits);
+    nt_status status = nt_chain_run(sampler, logits, &sampler->chain);
     if (status != NT_OK)
         return status;
     double u = nt_rng_uniform(&sampler->rng);
-    const nt_candidates *set = &sampler->candidates;
+    const nt_candidate_set *set = &sampler->candidates;
     *token = sampler->chain.fused.greedy ? nt_candidates_best(set) : nt_candidates_draw(set, u);
     return NT_OK;
 }
@@ -60,10 +60,10 @@ nt_status nt_sampler_pick(nt_sampler *sampler, const float *logits, int32_t *tok
 static nt_status chain_probs(const nt_chain *chain, nt_sampler *sampler, const float *logits,
                              double *probs)
 {
-    nt_status status = logits && probs ? nt_chain_run(chain, sampler, logits) : NT_INVALID;
+    nt_status status = logits && probs ? nt_chain_run(sampler, logits, chain) : NT_INVALID;
     if (status != NT_OK)
         return status;
-    const nt_candidates *set = &sampler->candidates;
+    const nt_candidate_set *set = &sampler->candidates;
     if (chain->fused.greedy || !set->whole)
         memset(probs, 0, set->vocab_size * sizeof *probs);
     if (chain->fused.greedy)
@@ -100,7 +100,8 @@ nt_status nt_sampler_accept(nt_sampler *sampler, int32_t token)
 {
     if (!sampler || token < 0 || (size_t)token >= sampler->candidates.vocab_size)
         return NT_INVALID;
-    return nt_adjustments_accept(&sampler->adjustments, token);
+    return sampler->adjustments.penalises ? nt_adjustments_accept(&sampler->adjustments, token)
+                                          : NT_OK;
 }
 
 void nt_sampler_reset(nt_sampler *sampler)

@@ -12,7 +12,7 @@ struct nt_sampler {
     nt_chain chain;
     nt_rng rng;
     nt_adjustments adjustments;
-    nt_candidates candidates;
+    nt_candidate_set candidates;
     /* What the stages so far have divided the logits by. The division waits until they are weighed.
      */
     double temperature;

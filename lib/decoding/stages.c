@@ -38,13 +38,13 @@ static inline void adjust(nt_sampler *sampler, bool penalties)
     }
 }
 
-static void keep_best(nt_candidates *set)
+static void keep_best(nt_candidate_set *set)
 {
     nt_candidates_cut(set, (nt_cut){set->top, 1});
 }
 
 /* Keep every logit that lies at most gap below the best. */
-static inline void keep_within(nt_candidates *set, double gap)
+static inline void keep_within(nt_candidate_set *set, double gap)
 {
     double limit = set->top - gap;
     /* If rounding took the floor below the limit, the tokens that equal it are out. */
@@ -52,7 +52,7 @@ static inline void keep_within(nt_candidates *set, double gap)
     nt_candidates_cut(set, (nt_cut){floor, floor >= limit ? SIZE_MAX : 0});
 }
 
-static inline void keep_top_k(nt_candidates *set, size_t k)
+static inline void keep_top_k(nt_candidate_set *set, size_t k)
 {
     if (set->whole && set->tiles >= k)
         nt_candidates_rough_top_k(set, k);
@@ -62,7 +62,7 @@ static inline void keep_top_k(nt_candidates *set, size_t k)
     }
 }
 
-static inline void keep_top_p(nt_candidates *set, double p, double scale)
+static inline void keep_top_p(nt_candidate_set *set, double p, double scale)
 {
     const float *values = nt_candidates_weigh(set, scale);
     double target = p * set->total;
@@ -212,9 +212,10 @@ void nt_chain_fuse(nt_chain *chain, const nt_params *params, size_t vocab_size)
     chain->fused = chain->is_fused ? fused : (nt_fused){0};
 }
 
-static nt_status run_stages(const nt_chain *chain, nt_sampler *sampler)
+/* Not inlined, so that a fused pick does not pay for its registers. */
+__attribute__((noinline)) static nt_status run_stages(const nt_chain *chain, nt_sampler *sampler)
 {
-    nt_candidates *set = &sampler->candidates;
+    nt_candidate_set *set = &sampler->candidates;
     sampler->temperature = 1;
     for (size_t i = 0; i < chain->count && set->top > -INFINITY; i++)
         chain->stages[i]->apply(sampler);
@@ -226,7 +227,7 @@ static nt_status run_stages(const nt_chain *chain, nt_sampler *sampler)
 
 static nt_status run_fused(const nt_fused *fused, nt_sampler *sampler)
 {
-    nt_candidates *set = &sampler->candidates;
+    nt_candidate_set *set = &sampler->candidates;
     if (fused->adjusts)
         adjust(sampler, fused->penalties);
     if (set->top == -INFINITY)
@@ -243,7 +244,7 @@ static nt_status run_fused(const nt_fused *fused, nt_sampler *sampler)
     return NT_OK;
 }
 
-nt_status nt_chain_run(const nt_chain *chain, nt_sampler *sampler, const float *logits)
+nt_status nt_chain_run(nt_sampler *sampler, const float *logits, const nt_chain *chain)
 {
     if (nt_candidates_start(&sampler->candidates, logits) != NT_OK)
         return NT_BAD_LOGITS;

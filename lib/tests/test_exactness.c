@@ -151,7 +151,7 @@ static void check_stage_by_stage(void)
 
 static void drop_best(nt_sampler *sampler)
 {
-    nt_candidates *set = &sampler->candidates;
+    nt_candidate_set *set = &sampler->candidates;
     nt_candidates_list(set);
     int32_t best = nt_candidates_best(set);
     for (size_t i = 0; i < set->count; i++)
