@@ -1,5 +1,5 @@
-/* The library's entry in the race. A handout builds library_absent.c instead. */
-#include "student/generate/race.h"
+/* Times the library's top-p. A handout builds library_absent.c instead. */
+#include "student/generate/timing.h"
 
 #include <math.h>
 #include <nextok/sampler.h>
@@ -12,7 +12,7 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-double race_library(const double *logits, size_t n, double p, int runs)
+double time_library(const double *logits, size_t n, double p, int runs)
 {
     g_autofree float *row = g_new(float, n);
     for (size_t i = 0; i < n; i++)

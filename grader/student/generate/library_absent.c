@@ -1,9 +1,9 @@
 /* Stands in for library.c where the decoding layer is absent. */
-#include "student/generate/race.h"
+#include "student/generate/timing.h"
 
 #include <math.h>
 
-double race_library(G_GNUC_UNUSED const double *logits, G_GNUC_UNUSED size_t n,
+double time_library(G_GNUC_UNUSED const double *logits, G_GNUC_UNUSED size_t n,
                     G_GNUC_UNUSED double p, G_GNUC_UNUSED int runs)
 {
     return NAN;

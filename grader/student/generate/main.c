@@ -1,42 +1,22 @@
 /* make generate: the student's own sampler writes a text. */
-#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/verdict/command.h"
-#include "core/verdict/picture.h"
-#include "student/generate/race.h"
+#include "student/generate/picture.h"
 #include "student/generate/source.h"
-#include "student/generate/walk.h"
+#include "student/generate/timing.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-#define PICTURE "build/trees/generate"
+static struct option_texts typed;
 
-static struct typed typed;
-
-static bool draw(const struct walk *walk, const char *settings, GError **error)
+static void summarise(const struct generation *generation)
 {
-    g_autofree char *title = g_strdup_printf("The path that your sampler took with %s", settings);
-    char *dot = walk_dot(walk, title);
-    g_autofree char *svg = file_write(PICTURE ".dot", dot, error) ? picture_svg(dot, error) : NULL;
-    free(dot);
-    if (!svg || !file_write(PICTURE ".svg", svg, error))
-        return false;
-    if (walk->steps->len > DRAWN_STEPS)
-        printf("The first %d tokens are drawn in " PICTURE ".svg\n", DRAWN_STEPS);
-    else
-        puts("The path is drawn in " PICTURE ".svg");
-    return true;
-}
-
-static void summarise(const struct walk *walk)
-{
-    guint count = walk->steps->len;
+    guint count = generation->steps->len;
     double covered = 0;
     for (guint i = 0; i < count; i++)
-        covered += g_array_index(walk->steps, struct step, i).covered;
+        covered += g_array_index(generation->steps, struct step, i).covered;
     printf("Your sampler chose %u token%s, and stopped because %s.\n", count, count == 1 ? "" : "s",
-           walk->reason);
+           generation->reason);
     if (count > 0)
         printf("The candidates that it was given held %.0f%% of the model's probability, on "
                "average.\n",
@@ -44,52 +24,48 @@ static void summarise(const struct walk *walk)
 }
 
 /* Returns the exit code, and sets error if that is EXIT_FAULT. */
-static int write_text(const struct plan *plan, const struct wishes *wishes, GError **error)
+static int write_text(const struct plan *plan, const struct options *options, GError **error)
 {
     g_auto(Source) source = {0};
     if (!source_open(&source, plan, &typed, error))
         return EXIT_FAULT;
     g_autofree char *model = text_safe(source.description);
-    g_autofree char *settings = wishes_text(wishes);
-    printf("Model:    %s\nSettings: %s\n%s\n", model, settings,
-           wishes_cut_in_vain(wishes)
-               ? "TEMPERATURE=0 always takes the best token, so TOP_K, TOP_P "
-                 "and MIN_P change nothing.\n"
-               : "");
+    g_autofree char *settings = options_text(options);
+    g_autofree char *warning = options_warning(options);
+    printf("Model:    %s\nSettings: %s\n%s\n", model, settings, warning);
 
-    /* An earlier run's picture must not pass for this one's. */
-    remove(PICTURE ".dot");
-    remove(PICTURE ".svg");
-    g_autoptr(Crew) crew = crew_new(plan, BUILD_CHECKED);
-    g_auto(Walk) walk = {0};
-    bool fine = walk_run(&walk, source.model, crew, wishes, error);
-    if (walk.reason)
-        summarise(&walk);
-    if (walk.steps->len > 0)
-        fine = draw(&walk, settings, fine ? error : NULL) && fine;
-    if (fine && crew->trouble)
-        puts(crew->trouble);
-    return !fine ? EXIT_FAULT : crew->trouble ? EXIT_WRONG_WORK : EXIT_FINE;
+    picture_remove();
+    g_autoptr(Programs) programs = programs_new(plan, BUILD_CHECKED);
+    g_auto(Generation) generation = {0};
+    bool fine = generation_run(&generation, source.model, programs, options, error);
+    if (generation.reason)
+        summarise(&generation);
+    if (generation.steps->len > 0)
+        fine = picture_write(&generation, settings, fine ? error : NULL) && fine;
+    if (fine && programs->failure)
+        puts(programs->failure);
+    return !fine ? EXIT_FAULT : programs->failure ? EXIT_WRONG_WORK : EXIT_FINE;
 }
 
 static int command_write(struct grader *grader, const struct settings *settings)
 {
     GError *error = NULL;
-    struct wishes wishes;
-    g_autoptr(Plan) plan = wishes_read(&typed, &wishes, &error) ? plan_open(grader, &error) : NULL;
-    if (!plan || !plan_grade(plan, &wishes, settings->from, &error))
+    struct options options;
+    g_autoptr(Plan) plan =
+        options_read(&typed, &options, &error) ? plan_open(grader, &error) : NULL;
+    if (!plan || !plan_grade(plan, &options, settings->from, &error))
         return fault(error);
 
-    /* The race does not depend on the sampler, so it is run even if that is unfinished. */
+    /* The timing does not depend on the sampler, so it is run even if that is unfinished. */
     bool ready = plan_report(plan);
-    int code = ready ? write_text(plan, &wishes, &error) : EXIT_WRONG_WORK;
+    int code = ready ? write_text(plan, &options, &error) : EXIT_WRONG_WORK;
     if (code == EXIT_FAULT)
         return fault(error);
-    if (!plan->race || (code != EXIT_FINE && !plan_passed(plan, plan->racer)))
+    if (!plan->timed || (code != EXIT_FINE && !plan_passed(plan, plan->timed)))
         return code;
     putchar('\n');
     fflush(stdout);
-    return race_run(plan, &error) ? code : fault(error);
+    return timing_print(plan, &error) ? code : fault(error);
 }
 
 int main(int argc, char **argv)
@@ -98,6 +74,6 @@ int main(int argc, char **argv)
         {"write", command_write},
         {NULL, NULL},
     };
-    g_autofree GOptionEntry *options = wishes_options(&typed);
-    return command_main(argc, argv, commands, options);
+    g_autofree GOptionEntry *entries = options_entries(&typed);
+    return command_main(argc, argv, commands, entries);
 }

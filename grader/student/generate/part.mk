@@ -2,7 +2,7 @@
 
 .PHONY: generate
 
-# The library's sampler joins the race only where the decoding layer is present.
+# The library's sampler is timed only where the decoding layer is present.
 GENERATE_SOURCES := $(filter-out %/$(if $(DECODING_OBJECTS),library_absent,library).c, \
                       $(wildcard grader/student/generate/*.c))
 GENERATE_OBJECTS := $(call objects,$(GENERATE_SOURCES))
@@ -15,15 +15,14 @@ $B/bin/generate: $(GENERATE_OBJECTS) $(DECODING_OBJECTS) $B/libgrader.a
 
 # Built and loaded only for SERVER=, so that nobody else needs libcurl.
 $B/plugins/live.so: LIBS = $(PLUGIN_FLAGS) $(LIVE_LIBS)
-$B/plugins/live.so: $(call objects,$(wildcard lib/live/*.c))
+$B/plugins/live.so: $(LIVE_OBJECTS)
 	$Q$(LINK)
 
 GENERATE_SETTINGS = $(call option,--from,FROM) $(call option,--data,DATA) \
     $(call option,--server,SERVER) $(call option,--model,MODEL) $(call option,--seed,SEED) \
-    $(call option,--tokens,TOKENS) $(call option,--temperature,TEMPERATURE) \
-    $(call option,--top_k,TOP_K) $(call option,--top_p,TOP_P) $(call option,--min_p,MIN_P) \
-    $(call option,--repetition,REPETITION) $(call option,--frequency,FREQUENCY) \
-    $(call option,--presence,PRESENCE) $(if $(call setting,PROMPT),--prompt="$$TYPED_PROMPT")
+    $(call option,--tokens,TOKENS) \
+    $(foreach .name,$(settings.sampler),$(call option,--$(shell echo $(.name) | tr A-Z a-z),$(.name))) \
+    $(if $(call setting,PROMPT),--prompt="$$TYPED_PROMPT")
 
 # A prompt may hold newlines, which would end a recipe's line, and $, which make would expand.
 generate: export TYPED_PROMPT := $(call setting,PROMPT)

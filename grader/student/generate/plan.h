@@ -1,21 +1,22 @@
 /* Which exercises `make generate` runs, from the generate.json in a lesson's folder, and how far
- * the student has got with them. docs/generate.md describes the file. */
+ * the student has got with them. */
 #ifndef STUDENT_GENERATE_PLAN_H
 #define STUDENT_GENERATE_PLAN_H
 
+#include "core/course/generate_file.h"
 #include "core/verdict/grader.h"
-#include "student/generate/wishes.h"
+#include "core/verdict/result.h"
+#include "student/generate/options.h"
 
 typedef struct plan {
     struct grader *grader;
-    json_t *json;
+    struct generate_file *file;
     const struct function *sampler;
-    const json_t *race;             /* NULL if nothing is to be timed */
-    const struct function *racer;   /* then these two are NULL too */
-    const struct function *softmax; /* makes the race's input */
+    const struct function *timed,
+        *softmax; /* which makes its input; both NULL if nothing is timed */
     /* Set by plan_grade. */
     GPtrArray *needed; /* of struct function: the sampler, and the stages that the settings use */
-    json_t *result;
+    struct result *result;
 } Plan;
 
 struct plan *plan_open(struct grader *grader, GError **error);
@@ -23,7 +24,7 @@ void plan_free(struct plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
 /* Grade the lessons that the settings need. from is as for grade_work. */
-bool plan_grade(struct plan *plan, const struct wishes *wishes, const char *from, GError **error);
+bool plan_grade(struct plan *plan, const struct options *options, const char *from, GError **error);
 
 const struct lesson *plan_lesson(const struct plan *plan, const struct function *function);
 

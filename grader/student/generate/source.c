@@ -37,10 +37,10 @@ nt_data *data_open(const char *name, GError **error)
     return data;
 }
 
-bool source_open(struct source *source, const struct plan *plan, const struct typed *typed,
+bool source_open(struct source *source, const struct plan *plan, const struct option_texts *typed,
                  GError **error)
 {
-    const char *name = typed->data ? typed->data : json_text(plan->json, "data");
+    const char *name = typed->data ? typed->data : plan->file->data;
     g_autoptr(nt_data) data = typed->prompt ? NULL : data_open(name, error);
     if (!typed->prompt && !data)
         return false;

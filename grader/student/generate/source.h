@@ -16,7 +16,7 @@ typedef struct source {
 } Source;
 
 /* Without a prompt of the user's, a server is given the recording's. */
-bool source_open(struct source *source, const struct plan *plan, const struct typed *typed,
+bool source_open(struct source *source, const struct plan *plan, const struct option_texts *typed,
                  GError **error);
 void source_clear(struct source *source);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)

@@ -11,7 +11,7 @@
 #define SAMPLER "exercises/14-sampler/sampler.c"
 #define SAMPLING "exercises/03-sampling/sampling.c"
 
-/* Each test starts with finished exercises, and without the race, which takes most of the time. */
+/* Each test starts with finished exercises, and without the timing, which takes most of the time. */
 static void finish_exercises(void)
 {
     assert_run(0, "rm -rf solutions && cp -R \"$TOP/lessons/14-sampler\" lessons/ &&\n"
@@ -24,7 +24,7 @@ static void finish_exercises(void)
     ck_assert(json_write(PLAN, plan, NULL));
 }
 
-static void restore_race(void)
+static void restore_timing(void)
 {
     assert_run(0, "cp \"$TOP/" PLAN "\" " PLAN);
 }
@@ -222,7 +222,7 @@ END_TEST
 
 START_TEST(times_top_p_once_it_passes)
 {
-    restore_race();
+    restore_timing();
     assert_run(0, GENERATE);
     g_autofree char *row =
         text_match(output, "^  unsure +\\d+( +[\\d.]+ ms){2} +[\\d.]+× +[\\d.]+ ms$");
@@ -240,7 +240,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("generate");
     TCase *tests = add_course_case(suite, "make generate");
-    tcase_add_checked_fixture(tests, finish_exercises, NULL);
+    tcase_add_unchecked_fixture(tests, finish_exercises, NULL);
     tcase_add_loop_test(tests, writes_what_the_library_writes, 0, 3);
     tcase_add_test(tests, says_a_fresh_seed_that_repeats_the_run);
     tcase_add_test(tests, draws_the_path_and_says_why_it_stopped);

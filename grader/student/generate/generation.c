@@ -1,4 +1,4 @@
-#include "student/generate/walk.h"
+#include "student/generate/generation.h"
 
 #include "core/base/text.h"
 
@@ -37,7 +37,7 @@ static struct step step_from(const nt_next *next)
 }
 
 static bool make_call(struct call *call, const struct step *step, const guint *written,
-                      const struct wishes *wishes, double u, GError **error)
+                      const struct options *options, double u, GError **error)
 {
     g_autofree double *logits = g_new(double, step->n);
     g_autofree double *times = g_new0(double, step->n);
@@ -49,22 +49,23 @@ static bool make_call(struct call *call, const struct step *step, const guint *w
     call_set_numbers(call, "times", times, step->n);
     call_set_numbers(call, "n", &(double){(double)step->n}, 1);
     call_set_numbers(call, "u", &u, 1);
-    for (size_t i = 0; i < DIALS; i++)
-        call_set_numbers(call, dials[i].name, &wishes->values[i], 1);
+    for (size_t i = 0; i < NT_SETTING_ROWS; i++)
+        if (is_offered(&sampler_settings[i]))
+            call_set_numbers(call, sampler_settings[i].name, &options->values[i], 1);
     return call_measure(call, error);
 }
 
 /* Have the student's sampler fill in the step's probabilities and its choice. */
-static bool choose(struct step *step, struct crew *crew, const guint *written,
-                   const struct wishes *wishes, double u, GError **error)
+static bool choose(struct step *step, struct programs *programs, const guint *written,
+                   const struct options *options, double u, GError **error)
 {
-    const struct function *sampler = crew->plan->sampler;
+    const struct function *sampler = programs->plan->sampler;
     g_auto(Call) call = {.function = sampler};
     g_auto(Outcome) outcome = {0};
-    if (!make_call(&call, step, written, wishes, u, error) ||
-        !crew_call(crew, &call, &outcome, error))
+    if (!make_call(&call, step, written, options, u, error) ||
+        !programs_call(programs, &call, &outcome, error))
         return false;
-    if (crew->trouble)
+    if (programs->failure)
         return true;
 
     int probs = function_arg(sampler, "probs"), result = function_arg(sampler, "return");
@@ -72,67 +73,69 @@ static bool choose(struct step *step, struct crew *crew, const guint *written,
         step->candidates[i].prob = value_number(outcome.out[probs], sampler->args[probs].type, i);
     step->chosen = (size_t)value_integer(outcome.out[result], sampler->args[result].type, 0);
     if (step->chosen >= step->n)
-        crew->trouble = g_strdup_printf("%s chose token %zu, but the ids run from 0 to %zu.\n\n"
-                                        "Next: make grade",
-                                        sampler->name, step->chosen, step->n - 1);
+        programs->failure = g_strdup_printf("%s chose token %zu, but the ids run from 0 to %zu.\n\n"
+                                            "Next: make grade",
+                                            sampler->name, step->chosen, step->n - 1);
     return true;
 }
 
-static bool write_tokens(struct walk *walk, struct crew *crew, const struct wishes *wishes,
-                         GString *pending, GError **error)
+static bool write_tokens(struct generation *generation, struct programs *programs,
+                         const struct options *options, GString *pending, GError **error)
 {
     nt_rng rng;
-    nt_rng_seed(&rng, wishes->seed);
+    nt_rng_seed(&rng, options->seed);
     g_autoptr(GArray) history = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    g_autofree guint *written = g_new0(guint, nt_model_vocab_size(walk->model)); /* times, by id */
-    while (history->len < wishes->tokens) {
+    g_autofree guint *written =
+        g_new0(guint, nt_model_vocab_size(generation->model)); /* times, by id */
+    while (history->len < options->tokens) {
         print_pending(pending, false);
         nt_next next;
         nt_error why;
-        nt_status status = nt_model_next(walk->model, (const int32_t *)(const void *)history->data,
-                                         history->len, &next, &why);
-        if (status == NT_NO_TOKEN && !wishes->typed->server) {
-            walk->reason = "the recording ends there";
+        nt_status status =
+            nt_model_next(generation->model, (const int32_t *)(const void *)history->data,
+                          history->len, &next, &why);
+        if (status == NT_NO_TOKEN && !options->typed->server) {
+            generation->reason = "the recording ends there";
             return true;
         }
         if (status != NT_OK)
             return fail_with(error, "%s", why.message);
 
         struct step step = step_from(&next);
-        bool fine = choose(&step, crew, written, wishes, nt_rng_uniform(&rng), error);
-        if (!fine || crew->trouble) {
+        bool fine = choose(&step, programs, written, options, nt_rng_uniform(&rng), error);
+        if (!fine || programs->failure) {
             g_free(step.candidates);
             return fine;
         }
-        g_array_append_val(walk->steps, step);
+        g_array_append_val(generation->steps, step);
         int32_t token = step.candidates[step.chosen].id;
-        if (token == nt_model_end(walk->model)) {
-            walk->reason = "the model wrote its end token";
+        if (token == nt_model_end(generation->model)) {
+            generation->reason = "the model wrote its end token";
             return true;
         }
         g_array_append_val(history, token);
         written[token]++;
-        g_string_append(pending, nt_model_separator(walk->model));
-        g_string_append(pending, nt_model_text(walk->model, token));
+        g_string_append(pending, nt_model_separator(generation->model));
+        g_string_append(pending, nt_model_text(generation->model, token));
     }
-    walk->reason = "that is the limit, which TOKENS sets";
+    generation->reason = "that is the limit, which TOKENS sets";
     return true;
 }
 
-bool walk_run(struct walk *walk, nt_model *model, struct crew *crew, const struct wishes *wishes,
-              GError **error)
+bool generation_run(struct generation *generation, nt_model *model, struct programs *programs,
+                    const struct options *options, GError **error)
 {
-    *walk = (struct walk){model, g_array_new(FALSE, FALSE, sizeof(struct step)), NULL};
+    *generation = (struct generation){model, g_array_new(FALSE, FALSE, sizeof(struct step)), NULL};
     g_autoptr(GString) pending = g_string_new(nt_model_prompt(model));
-    bool fine = write_tokens(walk, crew, wishes, pending, error);
+    bool fine = write_tokens(generation, programs, options, pending, error);
     g_string_append(pending, "\n\n");
     print_pending(pending, true);
     return fine;
 }
 
-void walk_clear(struct walk *walk)
+void generation_clear(struct generation *generation)
 {
-    for (guint i = 0; walk->steps && i < walk->steps->len; i++)
-        g_free(g_array_index(walk->steps, struct step, i).candidates);
-    g_clear_pointer(&walk->steps, g_array_unref);
+    for (guint i = 0; generation->steps && i < generation->steps->len; i++)
+        g_free(g_array_index(generation->steps, struct step, i).candidates);
+    g_clear_pointer(&generation->steps, g_array_unref);
 }

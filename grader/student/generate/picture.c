@@ -1,13 +1,19 @@
-/* The picture of a walk. It is folded into rows, as text is into lines. */
-#include "student/generate/walk.h"
+#include "student/generate/picture.h"
+
+#include "core/base/files.h"
+#include "core/verdict/picture.h"
 #include "support/text.h"
 
 #include <math.h>
 #include <nextok/rank.h>
 #include <nextok/tree.h>
+#include <stdio.h>
 #include <stdlib.h>
 
+#define PICTURE "build/trees/generate"
+
 enum {
+    DRAWN_STEPS = 40,
     ROW_STEPS = 5,
     DRAWN_CANDIDATES = 3 /* the model's likeliest; the chosen one is drawn whatever its rank */
 };
@@ -73,14 +79,14 @@ static size_t add_step(nt_tree *tree, size_t parent, const nt_model *model, cons
     return chosen;
 }
 
-char *walk_dot(const struct walk *walk, const char *title)
+static char *path_dot(const struct generation *generation, const char *title)
 {
     nt_tree *tree = NULL;
     if (nt_tree_new(title, &tree) != NT_OK)
         g_error("out of memory");
-    g_autoptr(GString) so_far = g_string_new(nt_model_prompt(walk->model));
+    g_autoptr(GString) so_far = g_string_new(nt_model_prompt(generation->model));
     size_t node = 0;
-    for (guint i = 0; i < MIN(walk->steps->len, DRAWN_STEPS); i++) {
+    for (guint i = 0; i < MIN(generation->steps->len, DRAWN_STEPS); i++) {
         if (i % ROW_STEPS == 0) {
             node = add(tree, (nt_node){.parent = NT_TREE_ROOT,
                                        .text = so_far->str,
@@ -88,14 +94,35 @@ char *walk_dot(const struct walk *walk, const char *title)
                                        .flags = NT_NODE_PLAIN});
             g_string_assign(so_far, "…");
         }
-        const struct step *step = &g_array_index(walk->steps, struct step, i);
-        node = add_step(tree, node, walk->model, step);
-        g_string_append(so_far, nt_model_separator(walk->model));
-        g_string_append(so_far, text_of(walk->model, step->candidates[step->chosen].id));
+        const struct step *step = &g_array_index(generation->steps, struct step, i);
+        node = add_step(tree, node, generation->model, step);
+        g_string_append(so_far, nt_model_separator(generation->model));
+        g_string_append(so_far, text_of(generation->model, step->candidates[step->chosen].id));
     }
     char *dot = NULL;
     if (nt_tree_dot(tree, &dot) != NT_OK)
         g_error("out of memory");
     nt_tree_free(tree);
     return dot;
+}
+
+void picture_remove(void)
+{
+    remove(PICTURE ".dot");
+    remove(PICTURE ".svg");
+}
+
+bool picture_write(const struct generation *generation, const char *settings, GError **error)
+{
+    g_autofree char *title = g_strdup_printf("The path that your sampler took with %s", settings);
+    char *dot = path_dot(generation, title);
+    g_autofree char *svg = file_write(PICTURE ".dot", dot, error) ? picture_svg(dot, error) : NULL;
+    free(dot);
+    if (!svg || !file_write(PICTURE ".svg", svg, error))
+        return false;
+    if (generation->steps->len > DRAWN_STEPS)
+        printf("The first %d tokens are drawn in " PICTURE ".svg\n", DRAWN_STEPS);
+    else
+        puts("The path is drawn in " PICTURE ".svg");
+    return true;
 }

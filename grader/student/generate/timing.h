@@ -1,14 +1,14 @@
 /* Timing the student's top-p on whole vocabularies, beside a full sort and the library. */
-#ifndef STUDENT_GENERATE_RACE_H
-#define STUDENT_GENERATE_RACE_H
+#ifndef STUDENT_GENERATE_TIMING_H
+#define STUDENT_GENERATE_TIMING_H
 
 #include "student/generate/plan.h"
 
 /* Print the times, or why there are none. Returns false only for a fault of the program. */
-bool race_run(const struct plan *plan, GError **error);
+bool timing_print(const struct plan *plan, GError **error);
 
 /* The least CPU time, in seconds, in which the library goes from logits to a token through top-p;
  * NaN where the library is absent, as in a handout. */
-double race_library(const double *logits, size_t n, double p, int runs);
+double time_library(const double *logits, size_t n, double p, int runs);
 
 #endif
