@@ -1,6 +1,6 @@
 # Checks on the project itself.
 
-.PHONY: test test-sanitize coverage-project bench lint lint-format lint-strict lint-tidy dist
+.PHONY: test test-sanitize coverage-project bench lint lint-format lint-layers lint-strict lint-tidy dist
 
 TEST_RUNS := $(addsuffix .run,$(filter-out $(if $(filter linux,$(SYSTEM)),,$(LINUX_TESTS)),$(TESTS)))
 .PHONY: run-tests $(TEST_RUNS)
@@ -32,13 +32,19 @@ bench: ## Compare the grader and the samplers with their peers
 C_FILES = $(filter-out $(foreach file,$(wildcard exercises/*/*.c),$(file:exercises/%=lessons/%)), \
             $(shell find lib grader lessons solutions -name '*.[ch]' | sort))
 
-lint: lint-format lint-strict lint-tidy ## Check layout, strict warnings and clang-tidy
+lint: lint-format lint-layers lint-strict lint-tidy ## Check layout, layers, strict warnings and clang-tidy
 
 lint-format: | $(call needs,lint)
 	@$(call packages,--llvm clang-format) --dry-run -Werror $(C_FILES)
 
+lint-layers:
+	@$(MAKE) -pq help VARIANT= | awk -f grader/lint/layers.awk $(filter lib/% grader/%,$(C_FILES)) -
+
+# The same objects show any files that call each other in a circle. The updater is built in one
+# step, so its objects are asked for by name.
 lint-strict:
-	@$(MAKE) programs VARIANT=strict
+	@$(MAKE) -s programs VARIANT=strict $(patsubst %.c,build/strict/obj/%.o,$(wildcard grader/student/update/*.c))
+	@sh grader/lint/circles.sh build/strict $(filter %.c,$(C_FILES))
 
 # make lint-tidy ONLY=lib/support checks the files under one path.
 lint-tidy: | $(call needs,lint student instructor live site)

@@ -51,6 +51,7 @@ takes.recordings        := OLLAMA LLAMA
 takes.fuzz              := SECONDS
 takes.peers             := PYTHON
 takes.lint-format       :=
+takes.lint-layers       :=
 takes.lint-strict       :=
 takes.lint-tidy         := ONLY LLAMA
 takes.lint              := $(takes.lint-tidy)
