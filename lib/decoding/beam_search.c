@@ -1,4 +1,4 @@
-/* Beam search over a model. Every candidate that is weighed becomes a node that points to its
+/* Beam search over a model. Every candidate that is shortlisted becomes a node that points to its
  * parent, so a beam is one index and no path is copied until the end. */
 #include "../support/fail.h"
 #include "shortlist.h"
@@ -26,7 +26,7 @@ static double logprob_of(const search *s, size_t node)
 }
 
 /* Write the last `most` tokens of the path to a node, each at its place in the path. */
-static void spell(const nt_beam_node *nodes, size_t node, size_t most, int32_t *tokens)
+static void write_path(const nt_beam_node *nodes, size_t node, size_t most, int32_t *tokens)
 {
     for (; node != NT_PROMPT && most > 0; node = nodes[node].parent, most--)
         tokens[nodes[node].length - 1] = nodes[node].token;
@@ -46,7 +46,7 @@ static nt_status gather(search *s, nt_error *error)
     size_t reach = nt_model_reach(s->model);
     for (size_t beam = 0; beam < s->beam_count; beam++) {
         size_t node = s->beams[beam];
-        spell(s->result->nodes, node, reach ? reach : s->length, s->history);
+        write_path(s->result->nodes, node, reach ? reach : s->length, s->history);
         nt_next next;
         nt_status status = nt_model_next(s->model, s->history, s->length, &next, error);
         if (status == NT_NO_TOKEN && node != NT_PROMPT) {
@@ -119,10 +119,12 @@ static bool can_improve(const search *s)
         return false;
     if (s->finished.count < s->finished.capacity)
         return true;
-    /* The best beam loses least if all its further tokens are certain. */
-    size_t kindest = s->options.alpha > 0 ? s->options.max_tokens : s->length;
-    double hope = nt_length_normalized(logprob_of(s, s->beams[0]), kindest, s->options.alpha);
-    return hope > s->finished.picks[0].score;
+    /* The most that the best beam can score, which it does if all its further tokens are certain.
+     */
+    size_t best_length = s->options.alpha > 0 ? s->options.max_tokens : s->length;
+    double best_score =
+        nt_length_normalized(logprob_of(s, s->beams[0]), best_length, s->options.alpha);
+    return best_score > s->finished.picks[0].score;
 }
 
 static nt_status list_paths(search *s)
@@ -141,7 +143,7 @@ static nt_status list_paths(search *s)
         int32_t *tokens = calloc(last->length, sizeof *tokens);
         if (!tokens)
             return NT_NO_MEMORY;
-        spell(result->nodes, pick.parent, last->length, tokens);
+        write_path(result->nodes, pick.parent, last->length, tokens);
         result->paths[i] = (nt_beam_path){.tokens = tokens,
                                           .length = last->length,
                                           .logprob = last->logprob,

@@ -30,8 +30,8 @@ static nt_status offer_piece(nt_shortlist *list, const nt_kernels *kernels, nt_b
     nt_cut cut = nt_rough_boundary(kernels, maxima, tiles, logprobs + best * NT_TILE,
                                    nt_tile_length(n, best), list->capacity);
     /* A slightly worse token can round to the same score, and win that tie by its id. */
-    double blur = fabs(origin.score + cut.floor) * DBL_EPSILON;
-    float floor = (float)fmax(cut.floor - blur, -FLT_MAX);
+    double rounding = fabs(origin.score + cut.floor) * DBL_EPSILON;
+    float floor = (float)fmax(cut.floor - rounding, -FLT_MAX);
     for (size_t tile = 0; tile < tiles; tile++) {
         if (maxima[tile] < floor || !can_enter(list, origin.score + maxima[tile]))
             continue;

@@ -40,14 +40,3 @@ const char *figures(const double *values, size_t n, double scale, int places)
                                    places, values[i] * scale);
     return text;
 }
-
-Suite *suite_of(const char *name, const TTest *const *tests)
-{
-    TCase *all = tcase_create(name);
-    tcase_set_timeout(all, 120); /* room for the sanitizers on a busy machine */
-    for (; *tests; tests++)
-        tcase_add_test(all, *tests);
-    Suite *suite = suite_create(name);
-    suite_add_tcase(suite, all);
-    return suite;
-}

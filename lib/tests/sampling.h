@@ -2,18 +2,9 @@
 #ifndef NEXTOK_TESTS_SAMPLING_H
 #define NEXTOK_TESTS_SAMPLING_H
 
-#include "suite.h"
+#include "registry.h"
 
 #include <nextok/nextok.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
-/* As ck_assert_msg, but free when it holds, for use in long loops. */
-#define EXPECT(condition, ...)         \
-    do {                               \
-        if (!(condition))              \
-            ck_abort_msg(__VA_ARGS__); \
-    } while (0)
 
 nt_sampler *new_sampler(nt_params params, size_t vocab_size, uint64_t seed);
 int32_t pick(nt_sampler *sampler, const float *logits);
@@ -24,8 +15,5 @@ size_t count_positive(const double *probs, size_t n);
 
 /* values[i] * scale, to so many decimal places and with a space between, in static storage. */
 const char *figures(const double *values, size_t n, double scale, int places);
-
-/* A suite of one case, which holds the tests of a list that ends with NULL. */
-Suite *suite_of(const char *name, const TTest *const *tests);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-START_TEST(a_draw_skips_tokens_of_no_weight)
+TEST(a_draw_skips_tokens_of_no_weight)
 {
     const double weights[] = {0, 1, 0, 3, 0}, u[] = {0, 0.24, 0.25, 1 - 0x1p-53};
     const int32_t expected[] = {1, 1, 3, 3};
@@ -20,7 +20,7 @@ START_TEST(a_draw_skips_tokens_of_no_weight)
     ck_assert_int_eq(token, 3);
 }
 
-START_TEST(log_sum_exp_agrees_with_the_plain_sum)
+TEST(log_sum_exp_agrees_with_the_plain_sum)
 {
     static float logits[10000];
     nt_rng rng;
@@ -41,7 +41,7 @@ START_TEST(log_sum_exp_agrees_with_the_plain_sum)
     ck_assert_int_eq(nt_log_sum_exp((float[]){-INFINITY}, 1, &total), NT_NO_TOKEN);
 }
 
-START_TEST(empty_and_impossible_paths_give_no_nan)
+TEST(empty_and_impossible_paths_give_no_nan)
 {
     ck_assert_double_eq(nt_path_logprob(NULL, 0), 0);
     ck_assert(nt_path_logprob((double[]){0.5, 0}, 2) == -INFINITY);
@@ -52,7 +52,7 @@ START_TEST(empty_and_impossible_paths_give_no_nan)
     ck_assert_uint_eq(distinct, 0);
 }
 
-START_TEST(cache_figures_overflow_only_when_they_must)
+TEST(cache_figures_overflow_only_when_they_must)
 {
     uint64_t result;
     ck_assert_int_eq(nt_kv_computations(1, 6000000000, false, &result), NT_OK);
@@ -65,7 +65,7 @@ START_TEST(cache_figures_overflow_only_when_they_must)
     ck_assert_uint_eq(result, 0);
 }
 
-START_TEST(a_confidence_on_an_edge_goes_to_the_bin_above)
+TEST(a_confidence_on_an_edge_goes_to_the_bin_above)
 {
     double edges[101], under[100];
     bool correct[101] = {false};
@@ -82,7 +82,7 @@ START_TEST(a_confidence_on_an_edge_goes_to_the_bin_above)
         ck_assert_uint_eq(bins[i].count, 1);
 }
 
-START_TEST(three_sure_answers_of_which_two_are_wrong)
+TEST(three_sure_answers_of_which_two_are_wrong)
 {
     const double sure[] = {1, 1, 1};
     const bool correct[] = {true, false, false};
@@ -93,16 +93,4 @@ START_TEST(three_sure_answers_of_which_two_are_wrong)
     ck_assert(kept.count == 3 && passed_on.count == 0 && passed_on.accuracy == 0);
     ck_assert_int_eq(nt_reliability_bins(sure, correct, 3, bins, 0), NT_INVALID);
     ck_assert_int_eq(nt_route((double[]){95}, correct, 1, 0.5, &kept, &passed_on), NT_INVALID);
-}
-
-Suite *test_suite(void)
-{
-    const TTest *const tests[] = {a_draw_skips_tokens_of_no_weight,
-                                  log_sum_exp_agrees_with_the_plain_sum,
-                                  empty_and_impossible_paths_give_no_nan,
-                                  cache_figures_overflow_only_when_they_must,
-                                  a_confidence_on_an_edge_goes_to_the_bin_above,
-                                  three_sure_answers_of_which_two_are_wrong,
-                                  NULL};
-    return suite_of("arithmetic", tests);
 }

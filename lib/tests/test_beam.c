@@ -34,7 +34,7 @@ static void check_step(nt_rng *rng, row_shape shape, size_t beams, size_t vocab,
     free(next);
 }
 
-START_TEST(a_step_equals_a_full_sort)
+TEST(a_step_equals_a_full_sort)
 {
     const size_t vocabs[] = {1, 17, 257, 1500, 9000}, widths[] = {1, 4, 30, 400};
     nt_rng rng;
@@ -45,7 +45,7 @@ START_TEST(a_step_equals_a_full_sort)
     check_step(&rng, ROW_BF16, 2, 300000, 50);
 }
 
-START_TEST(a_step_refuses_bad_numbers)
+TEST(a_step_refuses_bad_numbers)
 {
     nt_beam_pick next[1];
     size_t count;
@@ -103,14 +103,14 @@ static void expect_best(nt_beam_result result, size_t length, double score, nt_s
     nt_beam_result_free(&result);
 }
 
-START_TEST(length_counts_the_end_token_and_not_the_prompt)
+TEST(length_counts_the_end_token_and_not_the_prompt)
 {
     expect_best(search(2, 50, 1), 6, -0.5, NT_STOP_END);
     expect_best(search(2, 50, 0), 2, -2, NT_STOP_END);
     expect_best(search(2, 3, 0), 3, -1.5, NT_STOP_LENGTH);
 }
 
-START_TEST(a_search_refuses_bad_options)
+TEST(a_search_refuses_bad_options)
 {
     ck_assert_uint_eq(search(0, 5, 1).path_count, 0);
     ck_assert_uint_eq(search(NT_BEAM_MAX_WIDTH + 1, 5, 1).path_count, 0);
@@ -119,7 +119,7 @@ START_TEST(a_search_refuses_bad_options)
     ck_assert_uint_eq(model_calls, 0);
 }
 
-START_TEST(a_search_goes_on_only_while_a_beam_could_win)
+TEST(a_search_goes_on_only_while_a_beam_could_win)
 {
     const nt_branch branches[] = {{NT_PROMPT, NULL, -1, true},
                                   {NT_PROMPT, "a", -1.5, false},
@@ -160,7 +160,7 @@ static nt_status count_written(void *state, nt_model *model, const int32_t *hist
     return NT_OK;
 }
 
-START_TEST(a_step_of_a_search_costs_the_same_however_long_the_path)
+TEST(a_step_of_a_search_costs_the_same_however_long_the_path)
 {
     const size_t steps = 500, width = 2, reach = 2;
     size_t written = 0;
@@ -179,16 +179,4 @@ START_TEST(a_step_of_a_search_costs_the_same_however_long_the_path)
         ck_assert(result.paths[0].tokens[i] == 0 && result.paths[1].tokens[i] == 1);
     nt_beam_result_free(&result);
     nt_model_free(model);
-}
-
-Suite *test_suite(void)
-{
-    const TTest *const tests[] = {a_step_equals_a_full_sort,
-                                  a_step_refuses_bad_numbers,
-                                  length_counts_the_end_token_and_not_the_prompt,
-                                  a_search_refuses_bad_options,
-                                  a_search_goes_on_only_while_a_beam_could_win,
-                                  a_step_of_a_search_costs_the_same_however_long_the_path,
-                                  NULL};
-    return suite_of("beam", tests);
 }

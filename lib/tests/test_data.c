@@ -1,5 +1,5 @@
 /* Reading data sets, their columns, and NumPy files. */
-#include "suite.h"
+#include "registry.h"
 #include <math.h>
 #include <nextok/columns.h>
 #include <nextok/random.h>
@@ -19,6 +19,8 @@ static void remove_file(void)
 {
     remove(path);
 }
+
+FIXTURE(make_file, remove_file)
 
 static void write_file(const char *bytes, size_t length)
 {
@@ -42,7 +44,7 @@ static nt_status load(const char *json, nt_data **data, nt_error *error)
 #define TREE(tokens) SET("tree", "'next':[" tokens "]")
 #define GRAMMAR(rest) SET("grammar", "'seed':0,'mix':0," rest)
 
-START_TEST(a_fault_gets_its_file_place_and_cause)
+TEST(a_fault_gets_its_file_place_and_cause)
 {
     static const char *const cases[][2] = {
         {"{\n'format' 1}", ":2:10: ':' expected"},
@@ -75,7 +77,7 @@ START_TEST(a_fault_gets_its_file_place_and_cause)
         {GRAMMAR("'sentences':1,'slots':[[['a',1]]],'start':['a','b']"), "'start' must list"},
         {SET("classifications", "'items':[{'text':'a'}]"), "items[0]: 'label' is missing"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         nt_data *data;
         nt_error error;
         ck_assert_int_eq(load(cases[i][0], &data, &error), NT_BAD_DATA);
@@ -85,9 +87,8 @@ START_TEST(a_fault_gets_its_file_place_and_cause)
                       "%s: %s", cases[i][1], error.message);
     }
 }
-END_TEST
 
-START_TEST(a_file_saved_on_windows_reads_the_same)
+TEST(a_file_saved_on_windows_reads_the_same)
 {
     nt_data *data;
     ck_assert_int_eq(load("\xEF\xBB\xBF{'format':1,\r\n'kind':'Distribution','origin':'Fitted',"
@@ -109,9 +110,8 @@ START_TEST(a_file_saved_on_windows_reads_the_same)
     nt_model_free(model);
     nt_data_free(data);
 }
-END_TEST
 
-START_TEST(a_damaged_file_is_refused_or_makes_a_model)
+TEST(a_damaged_file_is_refused_or_makes_a_model)
 {
     static const char *const good[] = {
         TREE("{'token':'a','p':0.5,'next':[{'end':true,'logprob':-1},{'token':[200],'p':0.1}]}"),
@@ -133,9 +133,8 @@ START_TEST(a_damaged_file_is_refused_or_makes_a_model)
         nt_data_free(data);
     }
 }
-END_TEST
 
-START_TEST(columns_hold_the_figures_of_the_course)
+TEST(columns_hold_the_figures_of_the_course)
 {
     static const struct {
         const char *name, *column, *after[2];
@@ -151,7 +150,7 @@ START_TEST(columns_hold_the_figures_of_the_course)
                  {"grammar", "logits", {0}, 14, 3, "dog", -1.1852},
                  {"grammar", "ranked", {0}, 14, 1, "dog", -1.1852},
                  {"grammar", "counts", {"on", "the"}, 14, 5, "mat", 643}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         nt_column column;
         size_t count = cases[i].after[1] ? 2 : cases[i].after[0] != NULL;
         ck_assert_int_eq(nt_data_column("data", cases[i].name, cases[i].column, cases[i].after,
@@ -163,9 +162,8 @@ START_TEST(columns_hold_the_figures_of_the_course)
         nt_column_free(&column);
     }
 }
-END_TEST
 
-START_TEST(a_column_that_is_not_there_is_named)
+TEST(a_column_that_is_not_there_is_named)
 {
     static const char *const cases[][4] = {
         {"absent", "probs", NULL, "data/absent.json: No such file"},
@@ -173,7 +171,7 @@ START_TEST(a_column_that_is_not_there_is_named)
         {"parcel", "probs", " refund", "has one step only"},
         {"two-steps", "probs", "an", "has no token \"an\""},
         {"two-steps", "probs", "dog", "no \"dog\" at step 1"}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         nt_column column;
         nt_error error;
         ck_assert_int_ne(nt_data_column("data", cases[i][0], cases[i][1], &cases[i][2],
@@ -182,9 +180,8 @@ START_TEST(a_column_that_is_not_there_is_named)
         ck_assert_msg(!column.values && strstr(error.message, cases[i][3]), "%s", error.message);
     }
 }
-END_TEST
 
-START_TEST(the_recordings_are_whole)
+TEST(the_recordings_are_whole)
 {
     nt_column column;
     ck_assert_int_eq(nt_data_column("data", "sure", "ranked", NULL, 0, &column, NULL), NT_OK);
@@ -203,7 +200,6 @@ START_TEST(the_recordings_are_whole)
     ck_assert(column.n >= 100 && right > 0 && right < (double)column.n);
     nt_column_free(&column);
 }
-END_TEST
 
 static nt_status read_npy(const char *type, const char *shape, const char *numbers, size_t length,
                           double **values, size_t *n, nt_error *error)
@@ -216,7 +212,7 @@ static nt_status read_npy(const char *type, const char *shape, const char *numbe
     return nt_npy_read(path, values, n, error);
 }
 
-START_TEST(npy_files_of_each_width_and_byte_order)
+TEST(npy_files_of_each_width_and_byte_order)
 {
     double *values;
     size_t n;
@@ -235,7 +231,7 @@ START_TEST(npy_files_of_each_width_and_byte_order)
                                          {"<f4", "(0,)", "shape (0,)"},
                                          {"<f4", "(9999999999,)", "ends before"}};
     nt_error error;
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+    for (size_t i = 0; i < COUNT(bad); i++) {
         ck_assert_int_eq(read_npy(bad[i][0], bad[i][1], "12345678", 8, &values, &n, &error),
                          NT_BAD_DATA);
         ck_assert_msg(strstr(error.message, bad[i][2]) != NULL, "%s", error.message);
@@ -246,22 +242,4 @@ START_TEST(npy_files_of_each_width_and_byte_order)
     ck_assert_int_eq(nt_npy_read("data", &values, &n, NULL), NT_IO);
     ck_assert_int_eq(nt_npy_read("/dev/zero", &values, &n, &error), NT_BAD_DATA);
     ck_assert_str_eq(error.message, "/dev/zero: larger than the limit of 64 MiB");
-}
-END_TEST
-
-Suite *test_suite(void)
-{
-    Suite *suite = suite_create("data");
-    TCase *tests = tcase_create("data");
-    tcase_set_timeout(tests, 60);
-    tcase_add_checked_fixture(tests, make_file, remove_file);
-    tcase_add_test(tests, a_fault_gets_its_file_place_and_cause);
-    tcase_add_test(tests, a_file_saved_on_windows_reads_the_same);
-    tcase_add_test(tests, a_damaged_file_is_refused_or_makes_a_model);
-    tcase_add_test(tests, columns_hold_the_figures_of_the_course);
-    tcase_add_test(tests, a_column_that_is_not_there_is_named);
-    tcase_add_test(tests, the_recordings_are_whole);
-    tcase_add_test(tests, npy_files_of_each_width_and_byte_order);
-    suite_add_tcase(suite, tests);
-    return suite;
 }

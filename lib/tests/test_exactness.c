@@ -217,25 +217,25 @@ static void run_trials(const size_t *sizes, size_t size_count, unsigned rounds)
     }
 }
 
-START_TEST(short_rows_follow_the_rules)
+TEST(short_rows_follow_the_rules)
 {
     const size_t sizes[] = {1, 2, 3, 7, 15, 16, 17, 31, 32, 33, 63, 65, 100, 255, 256, 257, 1000};
     run_trials(sizes, COUNT(sizes), 20);
 }
 
-START_TEST(long_rows_follow_the_rules)
+TEST(long_rows_follow_the_rules)
 {
     const size_t sizes[] = {1281, 4097, 10239, 17000};
     run_trials(sizes, COUNT(sizes), 8);
 }
 
-START_TEST(whole_vocabularies_follow_the_rules)
+TEST(whole_vocabularies_follow_the_rules)
 {
     const size_t sizes[] = {50257, 50257, MOST};
     run_trials(sizes, COUNT(sizes), 1);
 }
 
-START_TEST(a_stage_that_drops_the_best_works_between_the_cuts)
+TEST(a_stage_that_drops_the_best_works_between_the_cuts)
 {
     const float logits[] = {logf(18), logf(40), logf(5), logf(25), logf(20)};
     const char *const percents[] = {
@@ -256,7 +256,7 @@ START_TEST(a_stage_that_drops_the_best_works_between_the_cuts)
     }
 }
 
-START_TEST(a_bad_number_is_found_wherever_it_is)
+TEST(a_bad_number_is_found_wherever_it_is)
 {
     const nt_kernels *sets[NT_KERNEL_SETS];
     size_t count = nt_kernel_sets(sets);
@@ -282,7 +282,7 @@ START_TEST(a_bad_number_is_found_wherever_it_is)
     }
 }
 
-START_TEST(the_largest_draw_never_lands_on_a_masked_token)
+TEST(the_largest_draw_never_lands_on_a_masked_token)
 {
     float logits[700];
     nt_sampler *sampler = new_sampler(nt_default_params(), COUNT(logits), 0);
@@ -296,7 +296,7 @@ START_TEST(the_largest_draw_never_lands_on_a_masked_token)
     nt_sampler_free(sampler);
 }
 
-START_TEST(top_k_keeps_k_when_few_tiles_are_open)
+TEST(top_k_keeps_k_when_few_tiles_are_open)
 {
     static float logits[50257];
     for (size_t i = 0; i < COUNT(logits); i++)
@@ -312,7 +312,7 @@ START_TEST(top_k_keeps_k_when_few_tiles_are_open)
     ck_assert_uint_eq(count, 40);
 }
 
-START_TEST(logits_and_temperature_may_be_of_any_size)
+TEST(logits_and_temperature_may_be_of_any_size)
 {
     for (int power = -149; power <= 127; power++) {
         const float logits[] = {ldexpf(1, power), -ldexpf(1, power), -INFINITY};
@@ -323,7 +323,7 @@ START_TEST(logits_and_temperature_may_be_of_any_size)
     }
 }
 
-START_TEST(beam_scores_that_round_alike_go_to_the_lower_token)
+TEST(beam_scores_that_round_alike_go_to_the_lower_token)
 {
     float logprobs[1000];
     for (size_t i = 0; i < COUNT(logprobs); i++)
@@ -332,19 +332,4 @@ START_TEST(beam_scores_that_round_alike_go_to_the_lower_token)
     size_t count;
     nt_beam_step((double[]){-1e9}, 1, logprobs, COUNT(logprobs), 1, &best, &count);
     ck_assert_int_eq(best.token, 0);
-}
-
-Suite *test_suite(void)
-{
-    const TTest *const tests[] = {short_rows_follow_the_rules,
-                                  long_rows_follow_the_rules,
-                                  whole_vocabularies_follow_the_rules,
-                                  a_stage_that_drops_the_best_works_between_the_cuts,
-                                  a_bad_number_is_found_wherever_it_is,
-                                  the_largest_draw_never_lands_on_a_masked_token,
-                                  top_k_keeps_k_when_few_tiles_are_open,
-                                  logits_and_temperature_may_be_of_any_size,
-                                  beam_scores_that_round_alike_go_to_the_lower_token,
-                                  NULL};
-    return suite_of("exactness", tests);
 }

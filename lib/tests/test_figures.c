@@ -83,7 +83,7 @@ static nt_generation write_from(const char *name, nt_params params, size_t token
     return generation;
 }
 
-START_TEST(softmax)
+TEST(softmax)
 {
     nt_data *eight = load("eight-words"), *parcel = load("parcel");
     use_logits(eight->distribution.logits, 3, nt_default_params());
@@ -97,7 +97,7 @@ START_TEST(softmax)
     nt_data_free(parcel);
 }
 
-START_TEST(temperature_on_the_recordings)
+TEST(temperature_on_the_recordings)
 {
     const struct {
         const char *name;
@@ -124,7 +124,7 @@ START_TEST(temperature_on_the_recordings)
     }
 }
 
-START_TEST(temperature_on_the_toys)
+TEST(temperature_on_the_toys)
 {
     const struct {
         double temperature;
@@ -154,7 +154,7 @@ START_TEST(temperature_on_the_toys)
     ck_assert_str_eq(figure(probs[0], 4), "1.0000");
 }
 
-START_TEST(sampling_and_top_k)
+TEST(sampling_and_top_k)
 {
     use("parcel", setting(2, 0, 1));
     ck_assert_str_eq(figures(probs, 5, 200, 0), "108 21 16 15 8");
@@ -169,7 +169,7 @@ START_TEST(sampling_and_top_k)
     ck_assert_str_eq(figures(probs, 3, 1, 4), "0.4810 0.2918 0.2272");
 }
 
-START_TEST(top_p)
+TEST(top_p)
 {
     use("five-words", setting(1, 0, 0.9));
     ck_assert_str_eq(figures(probs, 4, 1, 4), "0.5065 0.3072 0.1863 0.0000");
@@ -195,7 +195,7 @@ START_TEST(top_p)
     nt_model_free(model);
 }
 
-START_TEST(paths)
+TEST(paths)
 {
     nt_generation opening = write_from("opening", setting(0, 0, 1), 9);
     ck_assert_str_eq(opening.text, " time, there was");
@@ -216,7 +216,7 @@ START_TEST(paths)
     ck_assert_double_eq_tol(nt_log10_continuations(100000, 10), 50, 1e-12);
 }
 
-START_TEST(beam)
+TEST(beam)
 {
     nt_model *model = model_of("two-steps");
     for (size_t width = 1; width <= 3; width++) {
@@ -231,7 +231,7 @@ START_TEST(beam)
     nt_model_free(model);
 }
 
-START_TEST(penalties)
+TEST(penalties)
 {
     nt_model *model = model_of("grammar");
     int32_t cat = nt_model_find(model, "cat"), dog = nt_model_find(model, "dog");
@@ -267,7 +267,7 @@ static uint64_t computations(uint64_t prompt, uint64_t steps, bool cached)
     return count;
 }
 
-START_TEST(kv_cache)
+TEST(kv_cache)
 {
     ck_assert_uint_eq(computations(1, 100, false), 5050);
     ck_assert_uint_eq(computations(1, 100, true), 100);
@@ -278,7 +278,7 @@ START_TEST(kv_cache)
     ck_assert_uint_eq(bytes, 75497472);
 }
 
-START_TEST(diversity)
+TEST(diversity)
 {
     const struct {
         nt_params params;
@@ -313,20 +313,4 @@ START_TEST(diversity)
     ck_assert_uint_eq(sentences, 72); /* so with 10 of 200 astray, 82 can be distinct */
     nt_model_free(model);
     nt_data_free(data);
-}
-
-Suite *test_suite(void)
-{
-    const TTest *const tests[] = {softmax,
-                                  temperature_on_the_recordings,
-                                  temperature_on_the_toys,
-                                  sampling_and_top_k,
-                                  top_p,
-                                  paths,
-                                  beam,
-                                  penalties,
-                                  kv_cache,
-                                  diversity,
-                                  NULL};
-    return suite_of("figures", tests);
 }

@@ -54,7 +54,7 @@ static void expect(nt_generation generation, const char *text, size_t count, con
     nt_generation_free(&generation);
 }
 
-START_TEST(each_way_of_ending_has_its_reason)
+TEST(each_way_of_ending_has_its_reason)
 {
     const char *const tokens[] = {"a", "b", NULL};
     expect(recite(tokens, 3, NULL, SIZE_MAX), "ab", 3, "end");
@@ -68,7 +68,7 @@ START_TEST(each_way_of_ending_has_its_reason)
     last_step = SIZE_MAX;
 }
 
-START_TEST(a_stop_string_over_four_tokens_emits_nothing)
+TEST(a_stop_string_over_four_tokens_emits_nothing)
 {
     nt_generation generation = recite((const char *[]){"DEF", "G", "HI", "J"}, 4, "DEFGHIJ", 9);
     ck_assert_uint_eq(generation.match, 1);
@@ -76,21 +76,21 @@ START_TEST(a_stop_string_over_four_tokens_emits_nothing)
     ck_assert_str_eq(pieces, "");
 }
 
-START_TEST(held_text_is_released_when_no_match_comes)
+TEST(held_text_is_released_when_no_match_comes)
 {
     expect(recite((const char *[]){"ple", "as", NULL}, 3, "assistant", 9), "pleas", 3, "end");
     ck_assert_str_eq(pieces, "ple|as|");
     expect(recite((const char *[]){"ple", "as", "e"}, 3, "assistant", 2), "pleas", 2, "length");
 }
 
-START_TEST(an_emoji_over_four_tokens_arrives_whole)
+TEST(an_emoji_over_four_tokens_arrives_whole)
 {
     const char *const tokens[] = {"a\xF0", "\x9F", "\x99", "\x82", "\xC3", NULL};
     expect(recite(tokens, 6, NULL, 9), "a\xF0\x9F\x99\x82\xC3", 6, "end");
     ck_assert_str_eq(pieces, "a|\xF0\x9F\x99\x82|\xC3|");
 }
 
-START_TEST(the_first_match_to_end_wins_and_then_the_longest)
+TEST(the_first_match_to_end_wins_and_then_the_longest)
 {
     nt_stopper *stopper;
     nt_released released;
@@ -123,7 +123,7 @@ static nt_status top_two(void *state, nt_model *model, const int32_t *history, s
     return NT_IO;
 }
 
-START_TEST(penalties_work_on_a_models_top_few_and_a_failure_loses_nothing)
+TEST(penalties_work_on_a_models_top_few_and_a_failure_loses_nothing)
 {
     int32_t ids[2];
     nt_model *model;
@@ -148,16 +148,4 @@ START_TEST(penalties_work_on_a_models_top_few_and_a_failure_loses_nothing)
     nt_sampler_free(small);
     nt_sampler_free(sampler);
     nt_model_free(model);
-}
-
-Suite *test_suite(void)
-{
-    const TTest *const tests[] = {each_way_of_ending_has_its_reason,
-                                  a_stop_string_over_four_tokens_emits_nothing,
-                                  held_text_is_released_when_no_match_comes,
-                                  an_emoji_over_four_tokens_arrives_whole,
-                                  the_first_match_to_end_wins_and_then_the_longest,
-                                  penalties_work_on_a_models_top_few_and_a_failure_loses_nothing,
-                                  NULL};
-    return suite_of("generate", tests);
 }

@@ -1,5 +1,5 @@
 /* make install, as a user and a packager meet it, in a folder outside the checkout. */
-#include "suite.h"
+#include "registry.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,20 +39,22 @@ static void remove_folder(void)
     run("rm -rf \"$T\"");
 }
 
-START_TEST(the_manuals_example_builds_with_pkg_config_from_c_and_cxx)
+FIXTURE(install, remove_folder)
+
+TEST(the_manuals_example_builds_with_pkg_config_from_c_and_cxx)
 {
     run("cd $T; for compile in 'cc -std=c11 example.c' 'c++ -std=c++11 example.cpp'; do "
         "eval \"$compile -Wall -Wextra -pedantic -Werror " BUILT_WITH
         " $(pkg-config --cflags --libs nextok) -o example\"; ./example | cmp - expected; done");
 }
 
-START_TEST(the_samplers_link_with_libm_alone)
+TEST(the_samplers_link_with_libm_alone)
 {
     run("cd $T; cc example.c " BUILT_WITH " -I\"$P/include\" \"$P/lib/libnextok.a\" -lm -o static; "
         "./static | cmp - expected");
 }
 
-START_TEST(the_libraries_export_only_nt_names)
+TEST(the_libraries_export_only_nt_names)
 {
     run("nm -g \"$P/lib/libnextok.a\" | awk 'NF == 3 && $2 != \"U\" { print $3 }' >$T/names; "
         "grep -q nt_sampler_pick $T/names; ! grep -Ev '^(_?nt_|_+odr_asan)' $T/names");
@@ -63,31 +65,16 @@ START_TEST(the_libraries_export_only_nt_names)
 #endif
 }
 
-START_TEST(the_command_finds_its_data)
+TEST(the_command_finds_its_data)
 {
     run("cd $T; \"$P/bin/nextok\" explore parcel | grep -q refund; "
         "test -s \"$P/share/man/man1/nextok.1\"");
 }
 
-START_TEST(destdir_stages_the_files_and_uninstall_removes_them)
+TEST(destdir_stages_the_files_and_uninstall_removes_them)
 {
     run(MAKE "install DESTDIR=$T/stage PREFIX=/opt/nextok >/dev/null; "
              "grep -qx prefix=/opt/nextok $T/stage/opt/nextok/lib/pkgconfig/nextok.pc");
     run(MAKE "uninstall DESTDIR=$T/stage PREFIX=/opt/nextok >/dev/null; "
              "test -z \"$(find $T/stage ! -type d)\"");
-}
-
-Suite *test_suite(void)
-{
-    TCase *all = tcase_create("install");
-    tcase_set_timeout(all, 120);
-    tcase_add_unchecked_fixture(all, install, remove_folder);
-    tcase_add_test(all, the_manuals_example_builds_with_pkg_config_from_c_and_cxx);
-    tcase_add_test(all, the_samplers_link_with_libm_alone);
-    tcase_add_test(all, the_libraries_export_only_nt_names);
-    tcase_add_test(all, the_command_finds_its_data);
-    tcase_add_test(all, destdir_stages_the_files_and_uninstall_removes_them);
-    Suite *suite = suite_create("install");
-    suite_add_tcase(suite, all);
-    return suite;
 }

@@ -45,7 +45,7 @@ void *__wrap_aligned_alloc(size_t alignment, size_t size)
 static const nt_params everything = {
     .temperature = 0.8, .top_k = 64, .top_p = 0.95, .min_p = 0.01, .repetition = 1.1};
 
-START_TEST(a_sampler_takes_at_most_16_bytes_a_token)
+TEST(a_sampler_takes_at_most_16_bytes_a_token)
 {
     const size_t sizes[] = {32000, 50257, 262144}, windows[] = {0, 64, 2048};
     for (size_t i = 0; i < COUNT(sizes) * COUNT(windows); i++) {
@@ -60,7 +60,7 @@ START_TEST(a_sampler_takes_at_most_16_bytes_a_token)
     }
 }
 
-START_TEST(picking_and_accepting_allocate_nothing)
+TEST(picking_and_accepting_allocate_nothing)
 {
     static float logits[32000];
     nt_rng rng;
@@ -123,7 +123,7 @@ static nt_status searching(nt_model *model)
 }
 
 /* The sanitizers add the check that nothing leaks. */
-START_TEST(any_allocation_may_fail)
+TEST(any_allocation_may_fail)
 {
     const nt_branch branches[] = {{NT_PROMPT, "a", 0, false}, {0, "b", 0, false}};
     nt_model *model;
@@ -138,12 +138,4 @@ START_TEST(any_allocation_may_fail)
         }
     }
     nt_model_free(model);
-}
-
-Suite *test_suite(void)
-{
-    const TTest *const tests[] = {a_sampler_takes_at_most_16_bytes_a_token,
-                                  picking_and_accepting_allocate_nothing, any_allocation_may_fail,
-                                  NULL};
-    return suite_of("memory", tests);
 }

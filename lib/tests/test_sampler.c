@@ -34,13 +34,13 @@ static double adjusted(nt_sampler *sampler, float logit)
     return log(probs[0] / probs[2]);
 }
 
-START_TEST(top_p_keeps_the_token_that_crosses)
+TEST(top_p_keeps_the_token_that_crosses)
 {
     ck_assert_str_eq(cut(with_top_p(0.6), (double[]){0.5, 0.3, 0.15, 0.05}, 4),
                      "0.625 0.375 0.000 0.000");
 }
 
-START_TEST(top_p_stops_on_reaching_p_exactly)
+TEST(top_p_stops_on_reaching_p_exactly)
 {
     ck_assert_str_eq(cut(with_top_p(0.5), (double[]){0.25, 0.25, 0.25, 0.25}, 4),
                      "0.500 0.500 0.000 0.000");
@@ -50,14 +50,14 @@ START_TEST(top_p_stops_on_reaching_p_exactly)
                      "0.625 0.375 0.000 0.000");
 }
 
-START_TEST(top_p_of_zero_keeps_the_best)
+TEST(top_p_of_zero_keeps_the_best)
 {
     double probs[3];
     probs_under(with_top_p(0), (float[]){0, 1, 2}, 3, probs);
     ck_assert_str_eq(figures(probs, 3, 1, 3), "0.000 0.000 1.000");
 }
 
-START_TEST(top_k_keeps_exactly_k_with_ties_to_the_lower_id)
+TEST(top_k_keeps_exactly_k_with_ties_to_the_lower_id)
 {
     nt_params params = nt_default_params();
     params.top_k = 3;
@@ -67,7 +67,7 @@ START_TEST(top_k_keeps_exactly_k_with_ties_to_the_lower_id)
                      "0.000 0.500 0.000 0.000 0.500");
 }
 
-START_TEST(min_p_keeps_a_token_on_the_boundary)
+TEST(min_p_keeps_a_token_on_the_boundary)
 {
     nt_params params = nt_default_params();
     params.min_p = 0.5;
@@ -93,7 +93,7 @@ static void check_on_the_boundary(const int percents[4])
     }
 }
 
-START_TEST(whole_percentages_cut_as_they_do_on_paper)
+TEST(whole_percentages_cut_as_they_do_on_paper)
 {
     for (int a = 25; a < 100; a++)
         for (int b = 1; b <= a; b++)
@@ -102,14 +102,14 @@ START_TEST(whole_percentages_cut_as_they_do_on_paper)
                     check_on_the_boundary((int[]){a, b, c, 100 - a - b - c});
 }
 
-START_TEST(top_p_sees_the_renormalised_survivors_of_top_k)
+TEST(top_p_sees_the_renormalised_survivors_of_top_k)
 {
     nt_params params = with_top_p(0.55);
     params.top_k = 2;
     ck_assert_str_eq(cut(params, (double[]){0.4, 0.3, 0.3}, 3), "1.000 0.000 0.000");
 }
 
-START_TEST(temperature_comes_first_unless_asked)
+TEST(temperature_comes_first_unless_asked)
 {
     nt_params params = with_top_p(0.6);
     params.temperature = 2;
@@ -119,7 +119,7 @@ START_TEST(temperature_comes_first_unless_asked)
     ck_assert_str_eq(cut(params, given, 4), "1.000 0.000 0.000 0.000");
 }
 
-START_TEST(extreme_numbers_still_give_a_distribution)
+TEST(extreme_numbers_still_give_a_distribution)
 {
     const float logits[] = {-FLT_MAX, 1000, -INFINITY, 1000, 999};
     nt_params params = nt_default_params();
@@ -139,7 +139,7 @@ START_TEST(extreme_numbers_still_give_a_distribution)
     nt_sampler_free(sampler);
 }
 
-START_TEST(repetition_pushes_down_either_sign_once)
+TEST(repetition_pushes_down_either_sign_once)
 {
     nt_params params = nt_default_params();
     params.repetition = 1.5;
@@ -151,7 +151,7 @@ START_TEST(repetition_pushes_down_either_sign_once)
     nt_sampler_free(sampler);
 }
 
-START_TEST(the_window_forgets_and_reset_keeps_the_bias)
+TEST(the_window_forgets_and_reset_keeps_the_bias)
 {
     nt_params params = nt_default_params();
     params.frequency = 1;
@@ -171,7 +171,7 @@ START_TEST(the_window_forgets_and_reset_keeps_the_bias)
     nt_sampler_free(sampler);
 }
 
-START_TEST(a_ban_masks_and_a_huge_bias_does_not_overflow)
+TEST(a_ban_masks_and_a_huge_bias_does_not_overflow)
 {
     nt_params params = nt_default_params();
     params.bias = (nt_bias[]){{0, -INFINITY}, {1, 1e300}, {2, 1e300}};
@@ -184,7 +184,7 @@ START_TEST(a_ban_masks_and_a_huge_bias_does_not_overflow)
     nt_sampler_free(sampler);
 }
 
-START_TEST(each_pick_uses_one_of_numpys_numbers_and_a_failed_one_none)
+TEST(each_pick_uses_one_of_numpys_numbers_and_a_failed_one_none)
 {
     static float even[1000], bad[1000] = {NAN};
     nt_sampler *sampler = new_sampler(nt_default_params(), 1000, 0);
@@ -200,7 +200,7 @@ START_TEST(each_pick_uses_one_of_numpys_numbers_and_a_failed_one_none)
     nt_sampler_free(sampler);
 }
 
-START_TEST(stages_are_listed_and_shown_in_the_order_that_they_run)
+TEST(stages_are_listed_and_shown_in_the_order_that_they_run)
 {
     const char *const expected[2] = {"model 5 bias 4 penalties 4 temperature 4 top-k 3 top-p 2 ",
                                      "model 5 bias 4 penalties 4 top-k 3 top-p 3 temperature 3 "};
@@ -226,7 +226,7 @@ START_TEST(stages_are_listed_and_shown_in_the_order_that_they_run)
     }
 }
 
-START_TEST(bad_settings_are_refused_by_name)
+TEST(bad_settings_are_refused_by_name)
 {
     const struct {
         nt_params params;
@@ -261,25 +261,4 @@ START_TEST(bad_settings_are_refused_by_name)
     ck_assert_int_eq(nt_sampler_pick(sampler, five, NULL), NT_INVALID);
     ck_assert_int_eq(nt_sampler_probs(sampler, five, NULL), NT_INVALID);
     nt_sampler_free(sampler);
-}
-
-Suite *test_suite(void)
-{
-    const TTest *const tests[] = {top_p_keeps_the_token_that_crosses,
-                                  top_p_stops_on_reaching_p_exactly,
-                                  top_p_of_zero_keeps_the_best,
-                                  top_k_keeps_exactly_k_with_ties_to_the_lower_id,
-                                  min_p_keeps_a_token_on_the_boundary,
-                                  whole_percentages_cut_as_they_do_on_paper,
-                                  top_p_sees_the_renormalised_survivors_of_top_k,
-                                  temperature_comes_first_unless_asked,
-                                  extreme_numbers_still_give_a_distribution,
-                                  repetition_pushes_down_either_sign_once,
-                                  the_window_forgets_and_reset_keeps_the_bias,
-                                  a_ban_masks_and_a_huge_bias_does_not_overflow,
-                                  each_pick_uses_one_of_numpys_numbers_and_a_failed_one_none,
-                                  stages_are_listed_and_shown_in_the_order_that_they_run,
-                                  bad_settings_are_refused_by_name,
-                                  NULL};
-    return suite_of("sampler", tests);
 }

@@ -27,7 +27,7 @@ static size_t fill(float *floats, double *doubles)
     return n;
 }
 
-START_TEST(the_whole_sampler)
+TEST(the_whole_sampler)
 {
     nt_rng_seed(&rng, 1);
     for (uint64_t round = 0; round < ROUNDS; round++) {
@@ -56,7 +56,7 @@ START_TEST(the_whole_sampler)
     }
 }
 
-START_TEST(distributions_and_paths)
+TEST(distributions_and_paths)
 {
     nt_rng_seed(&rng, 2);
     for (int round = 0; round < ROUNDS; round++) {
@@ -90,7 +90,7 @@ START_TEST(distributions_and_paths)
     }
 }
 
-START_TEST(the_beam_step)
+TEST(the_beam_step)
 {
     nt_rng_seed(&rng, 3);
     for (int round = 0; round < ROUNDS; round++) {
@@ -114,7 +114,7 @@ START_TEST(the_beam_step)
     }
 }
 
-START_TEST(the_cache)
+TEST(the_cache)
 {
     nt_rng_seed(&rng, 4);
     for (int round = 0; round < ROUNDS; round++) {
@@ -135,7 +135,7 @@ static void random_text(char *text, size_t length)
     text[length] = '\0';
 }
 
-START_TEST(stop_strings_however_the_text_is_cut)
+TEST(stop_strings_however_the_text_is_cut)
 {
     nt_rng_seed(&rng, 5);
     for (int round = 0; round < 5 * ROUNDS; round++) {
@@ -162,7 +162,7 @@ START_TEST(stop_strings_however_the_text_is_cut)
     }
 }
 
-START_TEST(diversity_and_calibration)
+TEST(diversity_and_calibration)
 {
     nt_rng_seed(&rng, 6);
     for (int round = 0; round < ROUNDS; round++) {
@@ -198,7 +198,7 @@ START_TEST(diversity_and_calibration)
     }
 }
 
-START_TEST(speculation)
+TEST(speculation)
 {
     nt_rng_seed(&rng, 7);
     for (int round = 0; round < ROUNDS; round++) {
@@ -223,17 +223,4 @@ START_TEST(speculation)
         nt_speculative_accept(target, draft, n, drafted, u, 0, &token, &accepted);
         EXPECT(accepted == count_accepted(target + drafted, draft + drafted, &u, 1), "one accepts");
     }
-}
-
-Suite *test_suite(void)
-{
-    const TTest *const tests[] = {the_whole_sampler,
-                                  distributions_and_paths,
-                                  the_beam_step,
-                                  the_cache,
-                                  stop_strings_however_the_text_is_cut,
-                                  diversity_and_calibration,
-                                  speculation,
-                                  NULL};
-    return suite_of("solutions", tests);
 }

@@ -57,7 +57,7 @@ static void check_exactly(const double *target, const double *draft, size_t n)
            "the rate of acceptance is wrong");
 }
 
-START_TEST(the_output_follows_the_target_exactly)
+TEST(the_output_follows_the_target_exactly)
 {
     float logits[8];
     double target[8], draft[8];
@@ -77,7 +77,7 @@ START_TEST(the_output_follows_the_target_exactly)
     }
 }
 
-START_TEST(the_output_follows_the_target_in_a_sample)
+TEST(the_output_follows_the_target_in_a_sample)
 {
     const int draws = 200000;
     float logits[3];
@@ -98,7 +98,7 @@ START_TEST(the_output_follows_the_target_in_a_sample)
     nt_sampler_free(sampler);
 }
 
-START_TEST(a_draft_that_was_cut_and_not_renormalised_is_refused)
+TEST(a_draft_that_was_cut_and_not_renormalised_is_refused)
 {
     const double unscaled[] = {0.5, 0.3, 0}, scaled[] = {0.625, 0.375, 0};
     int32_t token;
@@ -114,19 +114,10 @@ START_TEST(a_draft_that_was_cut_and_not_renormalised_is_refused)
     ck_assert_int_eq(nt_acceptance_rate((double[]){NAN, 0, 1}, scaled, 3, out), NT_INVALID);
 }
 
-START_TEST(a_draft_of_three_gains_one_to_four_tokens)
+TEST(a_draft_of_three_gains_one_to_four_tokens)
 {
     const double gained[] = {nt_expected_tokens(0, 3), nt_expected_tokens(0.5, 3),
                              nt_expected_tokens(0.8, 3), nt_expected_tokens(1 - 1e-15, 3),
                              nt_expected_tokens(1, 3)};
     ck_assert_str_eq(figures(gained, 5, 1, 4), "1.0000 1.8750 2.9520 4.0000 4.0000");
-}
-
-Suite *test_suite(void)
-{
-    const TTest *const tests[] = {the_output_follows_the_target_exactly,
-                                  the_output_follows_the_target_in_a_sample,
-                                  a_draft_that_was_cut_and_not_renormalised_is_refused,
-                                  a_draft_of_three_gains_one_to_four_tokens, NULL};
-    return suite_of("speculative", tests);
 }

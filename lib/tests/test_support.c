@@ -1,5 +1,5 @@
 /* Random numbers, ranking, and the token-tree and counting models. */
-#include "suite.h"
+#include "registry.h"
 #include <math.h>
 #include <nextok/columns.h>
 #include <nextok/counting.h>
@@ -7,7 +7,7 @@
 #include <nextok/rank.h>
 #include <string.h>
 
-START_TEST(seeds_give_numpys_numbers)
+TEST(seeds_give_numpys_numbers)
 {
     static const struct {
         uint64_t words[5];
@@ -20,7 +20,7 @@ START_TEST(seeds_give_numpys_numbers)
                  {{1, 2}, 2, 0.44841514333227195},
                  {{0, 1099511627783, 3, UINT64_MAX, 5}, 5, 0.35721424101582167}};
     nt_rng rng;
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         nt_rng_seed_words(&rng, cases[i].words, cases[i].count);
         ck_assert_double_eq(nt_rng_uniform(&rng), cases[i].first);
     }
@@ -28,9 +28,8 @@ START_TEST(seeds_give_numpys_numbers)
     nt_rng_next(&rng);
     ck_assert_double_eq(nt_rng_uniform(&rng), 0.2697867137638703);
 }
-END_TEST
 
-START_TEST(ranking_is_best_first_with_ties_by_index_and_nans_last)
+TEST(ranking_is_best_first_with_ties_by_index_and_nans_last)
 {
     static const double pool[] = {NAN, -INFINITY, -1, -0.0, 0.0, 2, INFINITY};
     nt_rng rng;
@@ -48,17 +47,15 @@ START_TEST(ranking_is_best_first_with_ties_by_index_and_nans_last)
         }
     }
 }
-END_TEST
 
-START_TEST(every_status_has_its_own_text)
+TEST(every_status_has_its_own_text)
 {
     for (int a = NT_OK; a <= NT_IO + 1; a++)
         for (int b = NT_OK; b < a; b++)
             ck_assert_str_ne(nt_status_text((nt_status)a), nt_status_text((nt_status)b));
 }
-END_TEST
 
-START_TEST(a_tree_model_follows_its_branches)
+TEST(a_tree_model_follows_its_branches)
 {
     const nt_branch branches[] = {{NT_PROMPT, "a", log(0.5), false},
                                   {0, "b", log(0.25), false},
@@ -89,23 +86,21 @@ START_TEST(a_tree_model_follows_its_branches)
     ck_assert_str_eq(error.message, "the recording has no \"a\" at step 2");
     nt_model_free(model);
 }
-END_TEST
 
-START_TEST(a_malformed_tree_makes_no_model)
+TEST(a_malformed_tree_makes_no_model)
 {
     const nt_branch bad[][2] = {{{NT_PROMPT, "a", -1, false}, {NT_PROMPT, "a", -1, false}},
                                 {{NT_PROMPT, "a", -1, false}, {1, "b", -1, false}},
                                 {{NT_PROMPT, "a", NAN, false}, {0, "b", -1, false}},
                                 {{NT_PROMPT, NULL, -1, false}, {0, "b", -1, false}}};
     nt_model *model;
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+    for (size_t i = 0; i < COUNT(bad); i++) {
         ck_assert_int_eq(nt_tree_model_new("", "", bad[i], 2, &model), NT_INVALID);
         ck_assert_ptr_null(model);
     }
     ck_assert_int_eq(nt_tree_model_new("", "", NULL, 0, &model), NT_INVALID);
     ck_assert_int_eq(nt_model_new(&(nt_model_spec){0}, &model), NT_INVALID);
 }
-END_TEST
 
 static nt_status offer_token_1(void *state, nt_model *model, const int32_t *history, size_t count,
                                nt_next *next, nt_error *error)
@@ -117,7 +112,7 @@ static nt_status offer_token_1(void *state, nt_model *model, const int32_t *hist
     return NT_OK;
 }
 
-START_TEST(a_model_may_offer_only_tokens_that_it_has_added)
+TEST(a_model_may_offer_only_tokens_that_it_has_added)
 {
     nt_model *model;
     float logit;
@@ -126,9 +121,8 @@ START_TEST(a_model_may_offer_only_tokens_that_it_has_added)
     ck_assert_int_eq(nt_model_logits(model, NULL, 0, &logit, NULL, NULL), NT_INVALID);
     nt_model_free(model);
 }
-END_TEST
 
-START_TEST(the_counting_model_gives_the_published_figures)
+TEST(the_counting_model_gives_the_published_figures)
 {
     nt_data *data;
     nt_model *model;
@@ -160,20 +154,4 @@ START_TEST(the_counting_model_gives_the_published_figures)
     ck_assert_int_eq(nt_model_next(model, (int32_t[]){cat, cat}, 2, &next, NULL), NT_OK);
     ck_assert_double_eq_tol(exp(next.logprobs[0]), 1.0 / 14, 1e-12);
     nt_model_free(model);
-}
-END_TEST
-
-Suite *test_suite(void)
-{
-    Suite *suite = suite_create("support");
-    TCase *tests = tcase_create("support");
-    tcase_add_test(tests, seeds_give_numpys_numbers);
-    tcase_add_test(tests, ranking_is_best_first_with_ties_by_index_and_nans_last);
-    tcase_add_test(tests, every_status_has_its_own_text);
-    tcase_add_test(tests, a_tree_model_follows_its_branches);
-    tcase_add_test(tests, a_malformed_tree_makes_no_model);
-    tcase_add_test(tests, a_model_may_offer_only_tokens_that_it_has_added);
-    tcase_add_test(tests, the_counting_model_gives_the_published_figures);
-    suite_add_tcase(suite, tests);
-    return suite;
 }

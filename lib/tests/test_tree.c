@@ -1,6 +1,6 @@
 /* Pictures of token trees, and how tokens and percentages are shown. */
 #include "../support/text.h"
-#include "suite.h"
+#include "registry.h"
 #include <math.h>
 #include <nextok/random.h>
 #include <nextok/tree.h>
@@ -16,7 +16,7 @@ static void assert_text(nt_text *text, const char *expected)
     free(got);
 }
 
-START_TEST(percentages_never_round_to_certainty)
+TEST(percentages_never_round_to_certainty)
 {
     static const struct {
         double prob;
@@ -34,15 +34,14 @@ START_TEST(percentages_never_round_to_certainty)
                  {-2, "-200%"},
                  {NAN, "NaN"},
                  {INFINITY, "infinite"}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         nt_text text = {0};
         nt_text_add_percent(&text, cases[i].prob);
         assert_text(&text, cases[i].text);
     }
 }
-END_TEST
 
-START_TEST(invisible_characters_get_marks)
+TEST(invisible_characters_get_marks)
 {
     static const char *const cases[][2] = {{" a b  ", "␣a b␣␣"},
                                            {"\r\n\t", "\\r\\n\\t"},
@@ -53,13 +52,12 @@ START_TEST(invisible_characters_get_marks)
                                            {"\xC0\x80", "\\xC0\\x80"},
                                            {"\xED\xA0\x80", "\\xED\\xA0\\x80"},
                                            {"\xC2\xA0\xE2\x80\x8B", "\\u00A0\\u200B"}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         nt_text text = {0};
         nt_text_add_token(&text, cases[i][0]);
         assert_text(&text, cases[i][1]);
     }
 }
-END_TEST
 
 /* Graphviz's output and its complaints, for the caller to free. Frees the tree. */
 static char *draw(nt_tree *tree, const char *format)
@@ -88,7 +86,7 @@ static void add(nt_tree *tree, nt_node node)
     ck_assert_int_eq(nt_tree_add(tree, &node, NULL), NT_OK);
 }
 
-START_TEST(text_stays_text_and_the_key_lists_the_marks_used)
+TEST(text_stays_text_and_the_key_lists_the_marks_used)
 {
     nt_tree *tree;
     ck_assert_int_eq(nt_tree_new("<b>\\G", &tree), NT_OK);
@@ -106,12 +104,11 @@ START_TEST(text_stays_text_and_the_key_lists_the_marks_used)
                                         "(!) should be kept", "dark: chosen",
                                         "dashed: cut",        "␣ space",
                                         "\\n newline",        "(!) differs"};
-    for (size_t i = 0; i < sizeof shown / sizeof *shown; i++)
+    for (size_t i = 0; i < COUNT(shown); i++)
         ck_assert_msg(strstr(svg, shown[i]) != NULL, "%s is not shown", shown[i]);
     ck_assert_ptr_null(strstr(svg, "the rest"));
     free(svg);
 }
-END_TEST
 
 static double height_of(const char *plain, const char *node)
 {
@@ -120,7 +117,7 @@ static double height_of(const char *plain, const char *node)
     return strtod(after_x, NULL);
 }
 
-START_TEST(roots_and_siblings_are_drawn_from_the_top_down)
+TEST(roots_and_siblings_are_drawn_from_the_top_down)
 {
     nt_tree *tree;
     ck_assert_int_eq(nt_tree_new(NULL, &tree), NT_OK);
@@ -132,7 +129,6 @@ START_TEST(roots_and_siblings_are_drawn_from_the_top_down)
     ck_assert_double_gt(height_of(plain, "node n2 "), height_of(plain, "node n4 "));
     free(plain);
 }
-END_TEST
 
 static const char *random_text(nt_rng *rng, char *text, size_t most)
 {
@@ -147,7 +143,7 @@ static const char *random_text(nt_rng *rng, char *text, size_t most)
     return text;
 }
 
-START_TEST(any_texts_and_numbers_give_valid_dot)
+TEST(any_texts_and_numbers_give_valid_dot)
 {
     static const double probs[] = {0, 1, 0.3, -1, 1e300, NAN, INFINITY, -INFINITY};
     static char text[20000], note[8], difference[8];
@@ -170,19 +166,4 @@ START_TEST(any_texts_and_numbers_give_valid_dot)
         if (nt_utf8_next(c, NULL) == 0 || ((unsigned char)*c < ' ' && *c != '\n'))
             ck_abort_msg("byte %d is not allowed in XML", *c);
     free(svg);
-}
-END_TEST
-
-Suite *test_suite(void)
-{
-    Suite *suite = suite_create("tree");
-    TCase *tests = tcase_create("tree");
-    tcase_set_timeout(tests, 60);
-    tcase_add_test(tests, percentages_never_round_to_certainty);
-    tcase_add_test(tests, invisible_characters_get_marks);
-    tcase_add_test(tests, text_stays_text_and_the_key_lists_the_marks_used);
-    tcase_add_test(tests, roots_and_siblings_are_drawn_from_the_top_down);
-    tcase_add_test(tests, any_texts_and_numbers_give_valid_dot);
-    suite_add_tcase(suite, tests);
-    return suite;
 }
