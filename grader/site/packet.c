@@ -1,7 +1,7 @@
 #include "site/packet.h"
 
 #include "../../lib/support/text.h"
-#include "site/engine/engine.h"
+#include "../../lib/wasm/engine.h"
 
 #include <nextok/columns.h>
 #include <stdlib.h>

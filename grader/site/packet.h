@@ -6,7 +6,7 @@
 
 #include <nextok/data.h>
 
-/* What the engine's set_open reads; see engine/engine.h. NULL for a kind that it cannot hold. */
+/* What the engine's set_open reads; see lib/wasm/engine.h. NULL for a kind that it cannot hold. */
 GByteArray *packet_of(const nt_data *data);
 
 /* The packet of data/NAME.json in base 64, with its tokens' names and its origin. */

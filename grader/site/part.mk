@@ -4,7 +4,6 @@
 
 SITE := $B/site
 SITE_OBJECTS := $(call objects,$(filter-out %/main.c,$(wildcard grader/site/*.c)))
-ENGINE_SOURCES := $(wildcard grader/site/engine/*.c)
 SITE_TESTS := $(patsubst grader/site/tests/%.c,$B/tests/site/%,$(wildcard grader/site/tests/test_*.c))
 NATIVE_PICKS := $B/tests/site/picks
 PROGRAMS += $B/bin/site $(SITE_TESTS) $(NATIVE_PICKS)
@@ -25,23 +24,6 @@ $(SITE_TESTS): $B/tests/site/%: $B/obj/grader/site/tests/%.o $(SITE_OBJECTS) $B/
 $(NATIVE_PICKS): LIBS = $(SUPPORT_LIBS)
 $(NATIVE_PICKS): $(call objects,grader/site/tests/picks.c) $(LIBRARY)
 	$Q$(LINK)
-
-# The engine is the parts of the library that need only libc, with the pages' entry points.
-# WASM_CC and WASM_FLAGS can name another clang and a --sysroot.
-# WebAssembly's vectors let a slider keep up on a whole vocabulary.
-WASM_COMMAND = $(if $(WASM_CC),$(WASM_CC) --target=wasm32-wasi,$(call packages,--wasm)) $(WASM_FLAGS)
-ENGINE := build/wasm/engine.wasm
-ENGINE_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(ENGINE_SOURCES) $(DECODING_SOURCES) \
-                    lib/counting/counting.c \
-                    $(addprefix lib/support/,model.c random.c rank.c status.c text.c tree_model.c))
-
-build/wasm/%.o: %.c | $(if $(WASM_CC),,$(call needs,wasm))
-	@mkdir -p $(@D)
-	$Q$(WASM_COMMAND) $(BASE_FLAGS) -Os -msimd128 -fvisibility=hidden $(INTO_OBJECT)
-$(ENGINE): $(ENGINE_OBJECTS)
-	$Q$(WASM_COMMAND) -mexec-model=reactor -o $@.new $^ \
-	    -Wl,--export-dynamic,--export=malloc,--export=free,--strip-all,-z,stack-size=262144 && mv -f $@.new $@
--include $(wildcard $(ENGINE_OBJECTS:.o=.d))
 
 site: $B/bin/site $(ENGINE) ## Write the course as static pages in build/site/ [ASSIGNMENT=name] [LESSON=01-03]
 	@rm -rf $(SITE)

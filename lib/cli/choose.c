@@ -1,5 +1,5 @@
-/* Setting the library's sampler and beam search up for a source. */
-#include "cli.h"
+#include "choose.h"
+#include "output.h"
 #include <nextok/rank.h>
 #include <stdlib.h>
 #include <string.h>

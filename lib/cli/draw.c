@@ -1,5 +1,9 @@
 /* nextok tree: the choices along a path, or a beam search, as a picture. */
-#include "cli.h"
+#include "../support/fan.h"
+#include "choose.h"
+#include "commands.h"
+#include "output.h"
+#include "save.h"
 #include <math.h>
 #include <nextok/tree.h>
 #include <spawn.h>
@@ -43,22 +47,19 @@ typedef struct child {
     int32_t id;
 } child;
 
-static size_t add_token(drawing *d, size_t parent, int32_t id, double prob, double chance,
-                        bool is_chosen)
+/* chance is the token's probability after the sampler. */
+static size_t add_token(drawing *d, nt_node node, double chance)
 {
     const nt_params *params = &d->set->params;
     bool is_changed = params->temperature != 1 || params->top_k || params->top_p < 1 ||
                       params->min_p > 0 || params->repetition != 1 || params->frequency != 0 ||
                       params->presence != 0 || d->set->bias.n;
     char *percent = shown_percent(chance), *note = text_of("now %s", percent);
-    size_t node = add(d, (nt_node){parent, nt_model_text(d->from.model, id), prob,
-                                   is_changed && chance > 0 ? note : NULL, NULL,
-                                   is_chosen    ? NT_NODE_CHOSEN
-                                   : chance > 0 ? 0
-                                                : NT_NODE_CUT});
+    node.note = is_changed && chance > 0 ? note : NULL;
+    size_t index = add(d, node);
     free(note);
     free(percent);
-    return node;
+    return index;
 }
 
 /* Draw a step's candidates under parent, and list those that survive. Returns how many do. */
@@ -68,29 +69,31 @@ static size_t add_step(drawing *d, size_t parent, const nt_next *next, bool on_p
     float *logits = logits_of(d->from.model, next);
     double *chances = need(calloc(nt_model_vocab_size(d->from.model), sizeof *chances));
     check(nt_sampler_probs(d->sampler, logits, chances), NULL);
-    size_t *order = ranked(next, chances), count = 0, left_out = 0;
+    size_t *order = ranked(next, chances), count = 0;
     int32_t chosen = on_path ? next->ids[order[0]] : NT_NO_ID;
     if (on_path && d->set->has_seed)
         check(nt_sampler_pick(d->sampler, logits, &chosen), NULL);
-    double rest = 1;
+    nt_fan fan = {.most = d->width};
+    double undrawn = 1; /* with the tokens that the source does not list */
     for (size_t i = 0; i < next->n; i++) {
         int32_t id = next->ids[order[i]];
-        double prob = exp(next->logprobs[order[i]]);
-        if (i >= d->width && id != chosen) {
-            left_out++;
+        unsigned flags = id == chosen ? NT_NODE_CHOSEN : chances[id] > 0 ? 0 : NT_NODE_CUT;
+        nt_node node = {
+            parent, nt_model_text(d->from.model, id), exp(next->logprobs[order[i]]), NULL, NULL,
+            flags};
+        if (!nt_fan_shows(&fan, i, &node))
             continue;
-        }
-        size_t node = add_token(d, parent, id, prob, chances[id], id == chosen);
-        rest -= prob;
+        size_t index = add_token(d, node, chances[id]);
+        undrawn -= node.prob;
         if (id == chosen || (d->set->all && chances[id] > 0))
-            children[count++] = (child){node, id};
+            children[count++] = (child){index, id};
     }
     bool is_whole = next->covered > 1 - 1e-6;
-    if (left_out > 0 || !is_whole) {
-        char *text = is_whole ? text_of("%zu more", left_out) : text_of("others");
-        add(d, (nt_node){parent, text, fmax(rest, 1e-300), NULL, NULL, NT_NODE_LEFTOVER});
-        free(text);
-    }
+    nt_node rest = nt_fan_rest(&fan, parent);
+    rest.text = is_whole ? rest.text : "others";
+    rest.prob = fmax(undrawn, 1e-300);
+    if (fan.left_out > 0 || !is_whole)
+        add(d, rest);
     free(order);
     free(chances);
     free(logits);

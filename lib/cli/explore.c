@@ -1,5 +1,7 @@
 /* nextok explore: one step, with a column of bars for each stage of the sampler. */
-#include "cli.h"
+#include "choose.h"
+#include "commands.h"
+#include "output.h"
 #include <math.h>
 #include <nextok/distribution.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 /* nextok generate. The text goes to standard output, and remarks about it to standard error. */
-#include "cli.h"
+#include "choose.h"
+#include "commands.h"
+#include "output.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    RIVALS = 3
+    OTHERS_SHOWN = 3
 };
 
 typedef struct run {
@@ -67,7 +69,7 @@ static void trace_as_text(const run *r, const nt_step *step, const size_t *order
     print_padded(shown_percent(r->probs[step->token]), 8);
     printf("%6zu", kept);
     print_padded(shown_percent(step->next.covered), 9);
-    for (size_t i = 0, shown = 0; i < kept && shown < RIVALS; i++) {
+    for (size_t i = 0, shown = 0; i < kept && shown < OTHERS_SHOWN; i++) {
         int32_t id = step->next.ids[order[i]];
         if (id == step->token)
             continue;

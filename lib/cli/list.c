@@ -1,43 +1,12 @@
-/* nextok list, and finding the data sets. */
-#include "cli.h"
+/* nextok list */
+#include "commands.h"
+#include "output.h"
+#include "source.h"
 #include <dirent.h>
 #include <errno.h>
+#include <nextok/data.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/* The running program's file, found as the shell found it, or NULL. */
-static char *own_path(const char *program)
-{
-    if (strchr(program, '/'))
-        return realpath(program, NULL);
-    char *found = NULL;
-    for (const char *dirs = getenv("PATH"); dirs && *dirs && !found;) {
-        size_t length = strcspn(dirs, ":");
-        char *path = text_of("%.*s/%s", length ? (int)length : 1, length ? dirs : ".", program);
-        found = access(path, X_OK) == 0 ? realpath(path, NULL) : NULL;
-        free(path);
-        dirs += length + (dirs[length] == ':');
-    }
-    return found;
-}
-
-char *data_folder(const settings *set)
-{
-    /* From an installed bin/, from build/bin/ and from build/VARIANT/bin/. */
-    static const char *const places[] = {"../share/nextok", "../../data", "../../../data"};
-    const char *given = set->data_dir ? set->data_dir : getenv("NEXTOK_DATA");
-    if (given && *given)
-        return text_of("%s", given);
-    char *program = own_path(set->program), *found = NULL;
-    for (size_t i = 0; program && !found && i < sizeof places / sizeof *places; i++) {
-        char *path = text_of("%.*s/%s", (int)(strrchr(program, '/') - program), program, places[i]);
-        found = realpath(path, NULL);
-        free(path);
-    }
-    free(program);
-    return found ? found : text_of("data");
-}
 
 static int is_data_file(const struct dirent *entry)
 {

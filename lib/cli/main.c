@@ -1,4 +1,5 @@
-#include "cli.h"
+#include "commands.h"
+#include "output.h"
 #include <errno.h>
 #include <locale.h>
 #include <nextok/nextok.h>
@@ -35,15 +36,6 @@ enum {
     COMMANDS = sizeof commands / sizeof *commands
 };
 
-void print_help(enum command command)
-{
-    for (size_t i = 0; i < COMMANDS; i++)
-        if (commands[i].command == command)
-            printf("nextok %s: %s\n\nUsage: nextok %s %s\n\n", commands[i].name,
-                   commands[i].summary, commands[i].name, commands[i].usage);
-    print_options(command);
-}
-
 static void print_commands(FILE *to)
 {
     fputs("See how a language model picks its next token.\n\nUsage: nextok COMMAND [OPTION]...\n\n",
@@ -73,13 +65,14 @@ static void run(int argc, char **argv)
         i++;
     if (i == COMMANDS)
         die(EXIT_USAGE, "\"%s\" is not a command; see `nextok --help`", name);
-    if (wants_help) {
-        print_help(commands[i].command);
-        return;
-    }
     settings set = {.program = argv[0]};
-    read_options(commands[i].command, name, argc - 1, argv + 1, &set);
-    commands[i].run(&set);
+    if (!wants_help && read_options(commands[i].command, name, argc - 1, argv + 1, &set)) {
+        commands[i].run(&set);
+    } else {
+        printf("nextok %s: %s\n\nUsage: nextok %s %s\n\n", name, commands[i].summary, name,
+               commands[i].usage);
+        print_options(commands[i].command);
+    }
     free_options(&set);
 }
 

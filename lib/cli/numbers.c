@@ -1,5 +1,5 @@
-/* Numbers as people type them, or paste them from Python, C or a page. */
-#include "cli.h"
+#include "numbers.h"
+#include "output.h"
 #include <ctype.h>
 #include <nextok/data.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-/* The flags. One table gives getopt_long its options and --help its lines. */
+#include "options.h"
 #include "../support/file.h"
-#include "cli.h"
+#include "output.h"
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+/* One table gives getopt_long its options and --help its lines. */
 enum type {
     SWITCH,
     REAL,
@@ -35,23 +36,23 @@ typedef struct flag {
 
 #define AT(field) offsetof(settings, field)
 enum {
-    PLAY = EXPLORE | GENERATE | TREE,
-    ASK = PLAY | RECORD,
-    EVERY = ASK | LIST
+    CHOOSING = EXPLORE | GENERATE | TREE,
+    ASKING = CHOOSING | RECORD,
+    EVERY = ASKING | LIST
 };
 
 /* clang-format off */
 static const flag flags[] = {
-    {{"temp", "temperature"}, "T", AT(params.temperature), "0 is greedy (default 1)", PLAY, REAL, 0},
-    {{"top-k"}, "K", AT(params.top_k), "keep the K likeliest tokens; 0 is off", PLAY, COUNT, 0},
-    {{"top-p"}, "P", AT(params.top_p), "keep the likeliest tokens that reach P together", PLAY, REAL, 0},
-    {{"min-p"}, "R", AT(params.min_p), "keep tokens at least R times as likely as the best", PLAY, REAL, 0},
-    {{"temp-last"}, NULL, AT(params.temperature_last), "cut first, then apply temperature, as llama.cpp does", PLAY, SWITCH, 0},
-    {{"repeat-penalty"}, "F", AT(params.repetition), "weaken tokens already written; 1 is off", PLAY, REAL, 0},
-    {{"frequency-penalty"}, "X", AT(params.frequency), "subtract X for each time a token was written", PLAY, REAL, 0},
-    {{"presence-penalty"}, "X", AT(params.presence), "subtract X if a token was written at all", PLAY, REAL, 0},
-    {{"repeat-last-n"}, "N", AT(repeat_last_n), "tokens that penalties see; -1 is all (default), 0 none", PLAY, REAL, 0},
-    {{"logit-bias"}, "TOKEN=X", AT(bias), "add X to a token's logit; -inf bans it", PLAY, WORDS, 'l'},
+    {{"temp", "temperature"}, "T", AT(params.temperature), "0 is greedy (default 1)", CHOOSING, REAL, 0},
+    {{"top-k"}, "K", AT(params.top_k), "keep the K likeliest tokens; 0 is off", CHOOSING, COUNT, 0},
+    {{"top-p"}, "P", AT(params.top_p), "keep the likeliest tokens that reach P together", CHOOSING, REAL, 0},
+    {{"min-p"}, "R", AT(params.min_p), "keep tokens at least R times as likely as the best", CHOOSING, REAL, 0},
+    {{"temp-last"}, NULL, AT(params.temperature_last), "cut first, then apply temperature, as llama.cpp does", CHOOSING, SWITCH, 0},
+    {{"repeat-penalty"}, "F", AT(params.repetition), "weaken tokens already written; 1 is off", CHOOSING, REAL, 0},
+    {{"frequency-penalty"}, "X", AT(params.frequency), "subtract X for each time a token was written", CHOOSING, REAL, 0},
+    {{"presence-penalty"}, "X", AT(params.presence), "subtract X if a token was written at all", CHOOSING, REAL, 0},
+    {{"repeat-last-n"}, "N", AT(repeat_last_n), "tokens that penalties see; -1 is all (default), 0 none", CHOOSING, REAL, 0},
+    {{"logit-bias"}, "TOKEN=X", AT(bias), "add X to a token's logit; -inf bans it", CHOOSING, WORDS, 'l'},
     {{"seed"}, "N", AT(seed), "repeat a run (default: a fresh seed, which is shown)", GENERATE | TREE, SEED, 's'},
     {{"n-predict", "num-predict", "max-tokens"}, "N", AT(max_tokens), "write at most N tokens (default 64)", GENERATE, LIMIT, 'n'},
     {{"stop", "reverse-prompt"}, "TEXT", AT(stop), "stop at TEXT; may be repeated", GENERATE | RECORD, WORDS, 'r'},
@@ -59,7 +60,7 @@ static const flag flags[] = {
     {{"length-penalty"}, "A", AT(length_penalty), "beams score logprob / length^A (default 1)", GENERATE | TREE, REAL, 0},
     {{"trace"}, NULL, AT(trace), "show every step", GENERATE, SWITCH, 0},
     {{"after"}, "TOKEN", AT(after), "first write TOKEN; may be repeated", EXPLORE | TREE, WORDS, 0},
-    {{"probs"}, NULL, AT(probs), "typed numbers are probabilities, not logits", PLAY, SWITCH, 0},
+    {{"probs"}, NULL, AT(probs), "typed numbers are probabilities, not logits", CHOOSING, SWITCH, 0},
     {{"rows"}, "N", AT(rows), "show N tokens, or all (default 10; all with --json)", EXPLORE, LIMIT, 0},
     {{"kind"}, "KIND", AT(kind), "distribution (default), path or tree", RECORD, TEXT, 0},
     {{"depth"}, "N", AT(depth), "follow paths for N tokens", TREE | RECORD, LIMIT, 0},
@@ -71,13 +72,13 @@ static const flag flags[] = {
     {{"classify"}, "FILE", AT(classify), "ask for the class of every message in FILE", RECORD, TEXT, 0},
     {{"note"}, "TEXT", AT(note), "a note to keep in the data set", RECORD, TEXT, 0},
     {{"out", "output"}, "FILE", AT(out), "write to FILE, not to standard output", TREE | RECORD, TEXT, 'o'},
-    {{"prompt"}, "TEXT", AT(live.prompt), "the text to continue; \\n is a newline", ASK, PROMPT, 'p'},
-    {{"file"}, "FILE", AT(prompt_file), "read the prompt from FILE", ASK, TEXT, 'f'},
-    {{"server", "host"}, "URL", AT(live.url), "Ollama or llama-server (default $OLLAMA_HOST, or local)", ASK, TEXT, 0},
-    {{"model"}, "NAME", AT(live.model), "which of Ollama's models to ask", ASK, TEXT, 'm'},
-    {{"n-probs", "top-logprobs"}, "N", AT(live.top), "candidates to ask for (default 20)", ASK, LIMIT, 0},
-    {{"timeout"}, "SECONDS", AT(live.timeout), "how long to wait for each reply (default 120)", ASK, REAL, 0},
-    {{"data"}, "FOLDER", AT(data_dir), "where named data sets are", PLAY | LIST, TEXT, 0},
+    {{"prompt"}, "TEXT", AT(live.prompt), "the text to continue; \\n is a newline", ASKING, PROMPT, 'p'},
+    {{"file"}, "FILE", AT(prompt_file), "read the prompt from FILE", ASKING, TEXT, 'f'},
+    {{"server", "host"}, "URL", AT(live.url), "Ollama or llama-server (default $OLLAMA_HOST, or local)", ASKING, TEXT, 0},
+    {{"model"}, "NAME", AT(live.model), "which of Ollama's models to ask", ASKING, TEXT, 'm'},
+    {{"n-probs", "top-logprobs"}, "N", AT(live.top), "candidates to ask for (default 20)", ASKING, LIMIT, 0},
+    {{"timeout"}, "SECONDS", AT(live.timeout), "how long to wait for each reply (default 120)", ASKING, REAL, 0},
+    {{"data"}, "FOLDER", AT(data_dir), "where named data sets are", CHOOSING | LIST, TEXT, 0},
     {{"json"}, NULL, AT(json), "write JSON", EVERY, SWITCH, 0},
     {{"help"}, NULL, 0, "show this", EVERY, HELP, 'h'},
 };
@@ -156,7 +157,7 @@ static void read_seed(settings *set, const char *text)
         die(EXIT_USAGE, "--seed needs a whole number from 0 to 2^64 - 1, not \"%s\"", text);
 }
 
-static void apply(const flag *f, char *text, enum command command, settings *set)
+static void apply(const flag *f, char *text, settings *set)
 {
     void *field = (char *)set + f->offset;
     set->samples |= f->offset >= AT(bias) && f->offset <= AT(seed);
@@ -185,8 +186,7 @@ static void apply(const flag *f, char *text, enum command command, settings *set
         append(field, unescaped(text));
         break;
     case HELP:
-        print_help(command);
-        exit(EXIT_SUCCESS);
+        break;
     }
 }
 
@@ -206,7 +206,7 @@ static char *read_prompt(const char *path)
     return text;
 }
 
-static void settle(settings *set)
+static void check_and_complete(settings *set)
 {
     nt_error error;
     if (nt_params_check(&set->params, 1, &error) != NT_OK)
@@ -230,7 +230,7 @@ static void settle(settings *set)
     if (set->prompt_file && set->live.prompt)
         die(EXIT_USAGE, "give --prompt or --file, not both");
     if (set->prompt_file)
-        set->live.prompt = read_prompt(set->prompt_file);
+        set->live.prompt = set->prompt_read = read_prompt(set->prompt_file);
     if (!set->has_seed) {
         struct timespec now;
         clock_gettime(CLOCK_REALTIME, &now);
@@ -247,7 +247,7 @@ static bool is_argument(const char *word)
            strncasecmp(word, "-inf", 4) == 0;
 }
 
-void read_options(enum command command, const char *name, int argc, char **argv, settings *set)
+bool read_options(enum command command, const char *name, int argc, char **argv, settings *set)
 {
     struct option options[3 * FLAGS + 1] = {{0}}, *option = options;
     char letters[2 * FLAGS + 3] = "+:", *letter = letters + 2;
@@ -286,12 +286,15 @@ void read_options(enum command command, const char *name, int argc, char **argv,
             i++;
         if (i == FLAGS || !(flags[i].commands & (int)command))
             die(EXIT_USAGE, "%s has no option %s; see `nextok %s --help`", name, word, name);
-        apply(&flags[i], optarg, command, set);
+        if (flags[i].type == HELP)
+            return false;
+        apply(&flags[i], optarg, set);
     }
-    if (!((int)command & PLAY) && set->arguments.n > 0)
+    if (!((int)command & CHOOSING) && set->arguments.n > 0)
         die(EXIT_USAGE, "%s takes only options, not \"%s\"; put a prompt in quotes", name,
             set->arguments.items[0]);
-    settle(set);
+    check_and_complete(set);
+    return true;
 }
 
 void free_options(settings *set)
@@ -300,6 +303,5 @@ void free_options(settings *set)
     free(set->after.items);
     free(set->stop.items);
     free(set->bias.items);
-    if (set->prompt_file)
-        free((char *)set->live.prompt);
+    free(set->prompt_read);
 }

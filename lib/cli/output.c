@@ -1,7 +1,8 @@
-/* Messages, terminal text and JSON. */
-#include "cli.h"
+#include "output.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 #include <time.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -47,6 +48,12 @@ char *text_of(const char *format, ...)
     vsnprintf(text, size, format, arguments);
     va_end(arguments);
     return text;
+}
+
+bool has_ending(const char *text, const char *ending)
+{
+    size_t length = strlen(text), tail = strlen(ending);
+    return length >= tail && strcasecmp(text + length - tail, ending) == 0;
 }
 
 char *shown_token(const char *token)

@@ -4,6 +4,7 @@
  * greedily to its end, and generation from the file never stops short. The next path starts from
  * whichever token a sampler walking the tree so far would most often have wanted, and not found. */
 #include "recording.h"
+#include "save.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 /* Recording every token's log-probability, as a .npy file and a list of token texts. */
 #include "recording.h"
+#include "save.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,8 @@
 #define NEXTOK_RECORDING_H
 
 #include "../live/server.h"
-#include "cli.h"
+#include "options.h"
+#include "output.h"
 
 /* A data set with its format, kind and origin, and what is known of where it came from. */
 json_t *new_recording(const settings *set, const char *kind, const nt_live_info *info,

@@ -1,6 +1,6 @@
-/* Writing a file whole or not at all. */
+#include "save.h"
 #include "../support/file.h"
-#include "cli.h"
+#include "output.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

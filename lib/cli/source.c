@@ -1,10 +1,10 @@
-/* Opening what the command line names: a data set, some numbers or a server. */
-#include "cli.h"
+#include "source.h"
+#include "numbers.h"
+#include "output.h"
 #include <math.h>
 #include <nextok/columns.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 static void use_data(const nt_data *data, source *from)
@@ -48,10 +48,37 @@ static void use_numbers(const settings *set, numbers row, source *from)
     free_numbers(&row);
 }
 
-bool has_ending(const char *text, const char *ending)
+/* The running program's file, found as the shell found it, or NULL. */
+static char *own_path(const char *program)
 {
-    size_t length = strlen(text), tail = strlen(ending);
-    return length >= tail && strcasecmp(text + length - tail, ending) == 0;
+    if (strchr(program, '/'))
+        return realpath(program, NULL);
+    char *found = NULL;
+    for (const char *dirs = getenv("PATH"); dirs && *dirs && !found;) {
+        size_t length = strcspn(dirs, ":");
+        char *path = text_of("%.*s/%s", length ? (int)length : 1, length ? dirs : ".", program);
+        found = access(path, X_OK) == 0 ? realpath(path, NULL) : NULL;
+        free(path);
+        dirs += length + (dirs[length] == ':');
+    }
+    return found;
+}
+
+char *data_folder(const settings *set)
+{
+    /* From an installed bin/, from build/bin/ and from build/VARIANT/bin/. */
+    static const char *const places[] = {"../share/nextok", "../../data", "../../../data"};
+    const char *given = set->data_dir ? set->data_dir : getenv("NEXTOK_DATA");
+    if (given && *given)
+        return text_of("%s", given);
+    char *program = own_path(set->program), *found = NULL;
+    for (size_t i = 0; program && !found && i < sizeof places / sizeof *places; i++) {
+        char *path = text_of("%.*s/%s", (int)(strrchr(program, '/') - program), program, places[i]);
+        found = realpath(path, NULL);
+        free(path);
+    }
+    free(program);
+    return found ? found : text_of("data");
 }
 
 static void open_data_set(const settings *set, const char *name, source *from)

@@ -1,5 +1,4 @@
-/* The four kinds of data set. */
-#include "reader.h"
+#include "data_kinds.h"
 #include "text.h"
 #include <math.h>
 #include <stdlib.h>

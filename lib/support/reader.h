@@ -42,10 +42,4 @@ bool nt_reader_number(nt_reader *reader, const nt_place *place, const json_t *ob
 json_t *nt_reader_list(nt_reader *reader, const nt_place *place, const json_t *object,
                        const char *key);
 
-/* Each reads the keys of its kind from the top level. */
-bool nt_read_distribution(nt_reader *reader);
-bool nt_read_tree(nt_reader *reader);
-bool nt_read_grammar(nt_reader *reader);
-bool nt_read_classifications(nt_reader *reader);
-
 #endif

@@ -1,6 +1,7 @@
 /* What a lesson's tree.c draws with. */
 #include "drawing.h"
 
+#include "../../../lib/support/fan.h"
 #include "core/verdict/picture.h"
 
 #include <math.h>
@@ -139,8 +140,8 @@ size_t drawing_add(struct drawing *drawing, nt_node node)
     return index;
 }
 
-/* Which tokens of a fan are drawn. The expected outputs decide, so both pictures have the same. */
-static bool *shown_tokens(const struct drawing *drawing, struct fan fan, size_t count)
+/* Each token's rank. The expected outputs decide, so that both pictures draw the same tokens. */
+static size_t *expected_ranks(const struct drawing *drawing, struct fan fan, size_t count)
 {
     struct drawing expected = *drawing;
     expected.outcomes = NULL;
@@ -149,10 +150,10 @@ static bool *shown_tokens(const struct drawing *drawing, struct fan fan, size_t 
     for (size_t i = 0; i < count; i++)
         probs[i] = fmax(drawing_number(&expected, fan.probs, i), -INFINITY);
     bool ranked = fan.most && nt_rank(probs, count, order) == NT_OK;
-    bool *shown = g_new0(bool, count + 1);
+    size_t *ranks = g_new0(size_t, count + 1);
     for (size_t rank = 0; rank < count; rank++)
-        shown[ranked ? order[rank] : rank] = !fan.most || rank < fan.most;
-    return shown;
+        ranks[ranked ? order[rank] : rank] = rank;
+    return ranks;
 }
 
 size_t drawing_fan(struct drawing *drawing, struct fan fan)
@@ -163,27 +164,23 @@ size_t drawing_fan(struct drawing *drawing, struct fan fan)
                                                  fan.caption, NULL, NT_NODE_PLAIN});
     size_t count = drawing_count(drawing, fan.probs);
     size_t chosen = drawing_index(drawing, fan.chosen, 0, count);
-    nt_node rest = {root, NULL, 0, NULL, NULL, NT_NODE_LEFTOVER | NT_NODE_PLAIN | NT_NODE_CUT};
-    size_t left_out = 0;
-    g_autofree bool *shown = shown_tokens(drawing, fan, count);
+    nt_fan step = {.most = fan.most ? fan.most : count};
+    g_autofree size_t *ranks = expected_ranks(drawing, fan, count);
     for (size_t i = 0; i < count; i++) {
         nt_node node = {root, NULL, drawing_number(drawing, fan.probs, i), NULL, NULL, 0};
         node.flags |= i == chosen ? NT_NODE_CHOSEN : 0;
         node.flags |= drawing_number(drawing, fan.keep, i) == 0 ? NT_NODE_CUT : 0;
-        if (!shown[i] && i != chosen) {
-            left_out++;
-            rest.prob += node.prob;
-            rest.flags &= node.flags | ~(unsigned)NT_NODE_CUT;
+        if (!nt_fan_shows(&step, ranks[i], &node))
             continue;
-        }
         double note = drawing_number(drawing, fan.note, i);
         node.text = drawing_name(drawing, test, find(drawing, fan.probs).list, i);
         if (fan.format)
             node.note = isnan(note) ? "?" : drawing_format(drawing, fan.format, note);
         drawing_add(drawing, node);
     }
-    rest.text = drawing_format(drawing, "%zu more", left_out);
-    if (left_out)
+    nt_node rest = nt_fan_rest(&step, root);
+    rest.flags |= step.left_out_cut == step.left_out ? NT_NODE_CUT : 0;
+    if (step.left_out > 0)
         drawing_add(drawing, rest);
     return root;
 }

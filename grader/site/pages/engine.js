@@ -1,4 +1,4 @@
-// Loads libnextok and the data sets, and calls the entry points of engine/engine.h.
+// Loads libnextok and the data sets, and calls the entry points of lib/wasm/engine.h.
 'use strict';
 const Nextok = {};
 (() => {

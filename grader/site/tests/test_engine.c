@@ -1,5 +1,5 @@
 /* The explorers' entry points, built natively and fed through the generator's packets. */
-#include "site/engine/engine.h"
+#include "../../../lib/wasm/engine.h"
 #include "site/packet.h"
 
 #include <check.h>

@@ -1,6 +1,6 @@
 #include "answer.h"
 
-#include "../../../lib/support/text.h"
+#include "../support/text.h"
 
 #include <math.h>
 #include <stdlib.h>

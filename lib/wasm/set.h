@@ -1,6 +1,6 @@
 /* A data set as the entry points see it. */
-#ifndef SITE_SET_H
-#define SITE_SET_H
+#ifndef NEXTOK_WASM_SET_H
+#define NEXTOK_WASM_SET_H
 
 #include "engine.h"
 

@@ -1,10 +1,10 @@
-/* What the explorers ask of libnextok. This folder is compiled to WebAssembly for the pages, and
+/* What a web page can ask of libnextok. This folder is compiled to WebAssembly for the pages, and
  * natively for the tests.
  *
  * Each explore_ function gives its answer as JSON, in which a token is its id and a number that is
  * not finite is null. The text lasts until the next call. A failure is {"error": "..."}. */
-#ifndef SITE_ENGINE_H
-#define SITE_ENGINE_H
+#ifndef NEXTOK_WASM_ENGINE_H
+#define NEXTOK_WASM_ENGINE_H
 
 #include <stdbool.h>
 #include <stddef.h>

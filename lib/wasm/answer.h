@@ -1,6 +1,6 @@
 /* Writes the JSON that an entry point gives back. There is one answer at a time. */
-#ifndef SITE_ANSWER_H
-#define SITE_ANSWER_H
+#ifndef NEXTOK_WASM_ANSWER_H
+#define NEXTOK_WASM_ANSWER_H
 
 #include <nextok/status.h>
 #include <stddef.h>

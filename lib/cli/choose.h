@@ -1,0 +1,21 @@
+/* Setting the library's sampler and beam search up for a source. */
+#ifndef NEXTOK_CLI_CHOOSE_H
+#define NEXTOK_CLI_CHOOSE_H
+
+#include "source.h"
+#include <nextok/beam.h>
+
+/* A sampler for the source, whose history holds the prompt and the tokens of --after. */
+nt_sampler *new_sampler(const settings *set, const source *from);
+
+/* A step as a whole row of logits. The caller frees it. */
+float *logits_of(const nt_model *model, const nt_next *next);
+
+/* A step's candidates, by their place in next: those that the sampler keeps, in the order of its
+ * probs, and then those that it cuts. The caller frees them. */
+size_t *ranked(const nt_next *next, const double *probs);
+
+/* Refuse the sampler's flags, which a beam search would ignore, then search. */
+void search_beams(const settings *set, const source *from, size_t steps, nt_beam_result *result);
+
+#endif

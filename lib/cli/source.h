@@ -1,0 +1,26 @@
+/* Where the probabilities come from: a data set, some numbers or a server. */
+#ifndef NEXTOK_CLI_SOURCE_H
+#define NEXTOK_CLI_SOURCE_H
+
+#include "options.h"
+
+typedef struct source {
+    nt_model *model;
+    char *title; /* what it is, and its origin */
+    bool is_live, is_one_step;
+    int32_t *history; /* the tokens of --after */
+    size_t count;
+    char *prompt;       /* the model's, with those tokens written on */
+    double logit_shift; /* added to a distribution's logprobs, it gives its logits */
+} source;
+
+void open_source(const settings *set, source *from);
+void close_source(source *from);
+
+/* The id of the token with this text. Exits if the source has none. */
+int32_t token_named(const source *from, const char *text);
+
+/* The folder of named data sets. The caller frees it. */
+char *data_folder(const settings *set);
+
+#endif
