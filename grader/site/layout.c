@@ -1,12 +1,11 @@
 /* Puts a page's body into page.html, with the list of lessons and the scripts that it needs. */
-#include "site/site.h"
+#include "site/layout.h"
 
 #include "core/base/text.h"
-#include "site/typeset.h"
 
 /* In the order that they run. An explorer's own script follows them. */
-static const char *const explorer_scripts[] = {"engine",   "view",     "format",  "charts",
-                                               "branches", "settings", "explorer"};
+static const char *const explorer_scripts[] = {"engine", "sampler",  "view",     "format",
+                                               "charts", "branches", "settings", "explorer"};
 
 /* A title such as "05. Top-p" has its number set apart. */
 static void add_entry(GString *menu, const struct page *here, const struct page *page)
@@ -25,11 +24,9 @@ static void add_entry(GString *menu, const struct page *here, const struct page 
 static char *entries(const struct page *here, const char *pattern)
 {
     GString *menu = g_string_new(NULL);
-    for (guint i = 0; i < here->site->pages->len; i++) {
-        const struct page *page = here->site->pages->pdata[i];
+    FOR_EACH (const struct page, page, here->site->pages)
         if (g_regex_match_simple(pattern, page->source, 0, 0))
             add_entry(menu, here, page);
-    }
     return g_string_free(menu, FALSE);
 }
 

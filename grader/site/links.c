@@ -1,7 +1,4 @@
-/* Decides what the site holds: whatever is linked to under lessons/, and the documents and data
- * sets that a lesson itself links to. A link to anything else, the solutions above all, is left as
- * plain text. */
-#include "site/site.h"
+#include "site/links.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -26,7 +23,7 @@ static char *from_top(const char *path)
     g_autofree char *whole = path_resolve(path);
     if (!whole)
         return NULL;
-    bool inside = g_str_has_prefix(whole, top) && whole[strlen(top)] == '/';
+    bool inside = path_is_within(whole, top) && strcmp(whole, top) != 0;
     return g_strdup(inside ? whole + strlen(top) + 1 : "");
 }
 
@@ -74,7 +71,8 @@ void link_reach(struct site *site, const char *file)
                                                                                  kept);
 }
 
-static bool admit(struct page *page, const char *file)
+/* Whether the site holds a file that this page links to. If so, it will be written. */
+static bool publishes(struct page *page, const char *file)
 {
     struct site *site = page->site;
     if (g_hash_table_contains(site->reached, file))
@@ -96,7 +94,7 @@ char *link_follow(struct page *page, cmark_node *place, const char *url)
     g_autofree char *file = linked_file(page, url);
     if (!file)
         page_report(page, place, "the link to %s leads nowhere", url);
-    if (!file || !admit(page, file))
+    if (!file || !publishes(page, file))
         return NULL;
     g_autofree char *path = link_destination(file);
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);

@@ -1,6 +1,7 @@
 /* make site */
 #include "site/site.h"
 
+#include "core/base/record.h"
 #include "core/base/text.h"
 #include "core/course/course.h"
 
@@ -11,10 +12,8 @@ static int publish(const struct course *course, GPtrArray *lessons, bool is_part
 {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     g_autoptr(GPtrArray) withheld = g_ptr_array_new();
-    for (guint i = 0; is_part && i < course->lessons->len; i++) {
-        const struct lesson *lesson = course->lessons->pdata[i];
+    FOR_EACH (const struct lesson, lesson, is_part ? course->lessons : NULL)
         g_ptr_array_add(g_ptr_array_find(lessons, lesson, NULL) ? chosen : withheld, lesson->id);
-    }
     struct site_options options = {course->title, "grader/site/pages", engine, out, chosen,
                                    withheld};
     g_autoptr(GString) problems = g_string_new(NULL);

@@ -1,11 +1,14 @@
 /* Renders a lesson's Markdown. cmark-gfm parses it, the tree is edited here, and cmark-gfm writes
  * it out. Of the HTML in a lesson only a few plain tags are kept; the rest shows as text. */
-#include "site/site.h"
+#include "site/markdown.h"
 
 #include "core/base/text.h"
+#include "core/markdown/markdown.h"
+#include "site/explorer.h"
+#include "site/links.h"
+#include "site/question.h"
 #include "site/typeset.h"
 
-#include <cmark-gfm-core-extensions.h>
 #include <stdlib.h>
 
 #define COMMENT "<!--(?s:.*?)-->"
@@ -38,29 +41,14 @@ static void wrap(cmark_node *node, const char *open, const char *close)
     cmark_node_insert_after(node, html_node(node, close));
 }
 
-/* The nodes of a tree as they are now, each after its children. */
-static GPtrArray *nodes_of(cmark_node *root)
-{
-    GPtrArray *nodes = g_ptr_array_new();
-    cmark_iter *iter = cmark_iter_new(root);
-    for (cmark_event_type event; (event = cmark_iter_next(iter)) != CMARK_EVENT_DONE;) {
-        cmark_node *node = cmark_iter_get_node(iter);
-        bool seen = nodes->len && nodes->pdata[nodes->len - 1] == node;
-        if (!seen && (event == CMARK_EVENT_EXIT || !cmark_node_first_child(node)))
-            g_ptr_array_add(nodes, node);
-    }
-    cmark_iter_free(iter);
-    return nodes;
-}
-
 static char *plain_text(cmark_node *root)
 {
     GString *text = g_string_new(NULL);
-    g_autoptr(GPtrArray) nodes = nodes_of(root);
-    for (guint i = 0; i < nodes->len; i++) {
-        cmark_node_type type = cmark_node_get_type(nodes->pdata[i]);
+    g_autoptr(GPtrArray) nodes = markdown_nodes(root);
+    FOR_EACH (cmark_node, node, nodes) {
+        cmark_node_type type = cmark_node_get_type(node);
         if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE)
-            g_string_append(text, cmark_node_get_literal(nodes->pdata[i]));
+            g_string_append(text, cmark_node_get_literal(node));
         else if (type == CMARK_NODE_SOFTBREAK)
             g_string_append_c(text, ' ');
     }
@@ -74,9 +62,9 @@ static void edit_heading(struct page *page, cmark_node *node)
     g_autofree char *lower = g_utf8_strdown(title, -1);
     g_autofree char *slug = g_strdelimit(replace_characters(lower, "[^\\w -]", ""), " ", '-');
     char *id = g_strdup(slug);
-    for (int twin = 1; g_hash_table_contains(page->ids, id); twin++) {
+    for (int repeat = 1; g_hash_table_contains(page->ids, id); repeat++) {
         g_free(id);
-        id = g_strdup_printf("%s-%d", slug, twin);
+        id = g_strdup_printf("%s-%d", slug, repeat);
     }
     g_hash_table_add(page->ids, id);
     g_autofree char *anchor = g_markup_printf_escaped("<span id=\"%s\"></span>", id);
@@ -131,20 +119,20 @@ static cmark_node *question_start(cmark_node *answer)
     return answer;
 }
 
-static char *harmless(const char *html)
+static char *with_safe_tags(const char *html)
 {
     g_autofree char *bare = text_replace(html, COMMENT, "");
     g_autofree char *escaped = g_markup_escape_text(bare, -1);
     return text_replace(escaped, "&lt;(/?(?:details|summary|sub|sup|kbd)|br ?/?)&gt;", "<\\1>");
 }
 
-/* *asking says whether a question's section is open. */
-static void edit_html(struct page *page, cmark_node *node, bool *asking)
+/* *in_question says whether a question's section is open. */
+static void edit_html(struct page *page, cmark_node *node, bool *in_question)
 {
     const char *html = cmark_node_get_literal(node);
     g_autofree char *mark = text_match(html, "<!--explorer +(.*?) *-->");
     g_autofree char *comment = text_match(html, "<!--((?:number|choice)\\b(?s:.*?))-->");
-    g_autofree char *safe = harmless(html);
+    g_autofree char *safe = with_safe_tags(html);
     g_autofree char *added = NULL;
     if (mark && !is_inline(node)) {
         added = explorer_frame(page, node, mark);
@@ -152,7 +140,7 @@ static void edit_html(struct page *page, cmark_node *node, bool *asking)
         added = question_form(page, node, comment);
         cmark_node_insert_before(question_start(node),
                                  html_node(node, "<section class=\"question\">"));
-        *asking = true;
+        *in_question = true;
     } else if (mark || comment) {
         page_report(page, node,
                     mark ? "an explorer's mark needs a line to itself"
@@ -160,8 +148,8 @@ static void edit_html(struct page *page, cmark_node *node, bool *asking)
     }
     if (strstr(safe, "&lt;!--"))
         page_report(page, node, "a comment is not closed; a blank line may have cut it short");
-    bool closes = *asking && strstr(safe, "</details>");
-    *asking &= !closes;
+    bool closes = *in_question && strstr(safe, "</details>");
+    *in_question &= !closes;
     g_autofree char *whole =
         g_strconcat(added ? added : "", safe, closes ? "</section>" : "", NULL);
     cmark_node_set_literal(node, whole);
@@ -170,12 +158,12 @@ static void edit_html(struct page *page, cmark_node *node, bool *asking)
 /* Whether a part of the page has links, and all of them lead to lessons that are not published. */
 static bool leads_only_to_withheld(const struct page *page, cmark_node *part)
 {
-    g_autoptr(GPtrArray) nodes = nodes_of(part);
+    g_autoptr(GPtrArray) nodes = markdown_nodes(part);
     bool has_link = false;
-    for (guint i = 0; i < nodes->len; i++) {
-        if (cmark_node_get_type(nodes->pdata[i]) != CMARK_NODE_LINK)
+    FOR_EACH (cmark_node, node, nodes) {
+        if (cmark_node_get_type(node) != CMARK_NODE_LINK)
             continue;
-        if (!link_is_withheld(page, cmark_node_get_url(nodes->pdata[i])))
+        if (!link_is_withheld(page, cmark_node_get_url(node)))
             return false;
         has_link = true;
     }
@@ -197,13 +185,12 @@ static void shorten_index(const struct page *page, cmark_node *parent)
 
 static void edit_structure(struct page *page, cmark_node *document)
 {
-    g_autoptr(GPtrArray) nodes = nodes_of(document);
-    bool asking = false;
-    for (guint i = 0; i < nodes->len; i++) {
-        cmark_node *node = nodes->pdata[i];
+    g_autoptr(GPtrArray) nodes = markdown_nodes(document);
+    bool in_question = false;
+    FOR_EACH (cmark_node, node, nodes) {
         cmark_node_type type = cmark_node_get_type(node);
         if (type == CMARK_NODE_HTML_BLOCK || type == CMARK_NODE_HTML_INLINE)
-            edit_html(page, node, &asking);
+            edit_html(page, node, &in_question);
         else if (type == CMARK_NODE_HEADING)
             edit_heading(page, node);
         else if (type == CMARK_NODE_LINK)
@@ -225,9 +212,8 @@ static char *running_text(const char *text)
 /* Run after edit_structure, which reads the plain text that this replaces. */
 static void edit_text(cmark_node *document)
 {
-    g_autoptr(GPtrArray) nodes = nodes_of(document);
-    for (guint i = 0; i < nodes->len; i++) {
-        cmark_node *node = nodes->pdata[i];
+    g_autoptr(GPtrArray) nodes = markdown_nodes(document);
+    FOR_EACH (cmark_node, node, nodes) {
         const char *text = cmark_node_get_literal(node);
         if (cmark_node_get_type(node) == CMARK_NODE_TEXT)
             replace(node, running_text(text));
@@ -238,14 +224,7 @@ static void edit_text(cmark_node *document)
 
 void markdown_render(struct page *page, const char *text)
 {
-    cmark_gfm_core_extensions_ensure_registered();
-    cmark_parser *parser = cmark_parser_new(CMARK_OPT_DEFAULT);
-    static const char *const extensions[] = {"table", "strikethrough", "autolink"};
-    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++)
-        cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension(extensions[i]));
-    cmark_parser_feed(parser, text, strlen(text));
-    cmark_node *document = cmark_parser_finish(parser);
-
+    cmark_node *document = markdown_parse(text);
     if (strcmp(page->source, INDEX_FILE) == 0)
         shorten_index(page, document);
     edit_structure(page, document);
@@ -256,5 +235,4 @@ void markdown_render(struct page *page, const char *text)
         page->title = g_strdup(page->source);
     free(html);
     cmark_node_free(document);
-    cmark_parser_free(parser);
 }

@@ -1,7 +1,7 @@
 #include "site/packet.h"
 
-#include "../../lib/support/text.h"
-#include "../../lib/wasm/engine.h"
+#include "support/text.h"
+#include "wasm/engine.h"
 
 #include <nextok/columns.h>
 #include <stdlib.h>
@@ -70,8 +70,6 @@ static void put_grammar(GByteArray *packet, const nt_grammar *grammar)
 
 GByteArray *packet_of(const nt_data *data)
 {
-    if (data->kind == NT_DATA_CLASSIFICATIONS)
-        return NULL;
     GByteArray *packet = g_byte_array_new();
     if (data->kind == NT_DATA_DISTRIBUTION)
         put_row(packet, &data->distribution);
@@ -83,52 +81,62 @@ GByteArray *packet_of(const nt_data *data)
 }
 
 /* text as one of the library's nt_text_add_ functions shows it. */
-static json_t *shown(void (*add)(nt_text *, const char *), const char *text)
+static char *shown(void (*add)(nt_text *, const char *), const char *text)
 {
     nt_text marked = {0};
     add(&marked, text);
-    json_t *json = json_string(marked.bytes ? marked.bytes : "");
+    char *copy = g_strdup(marked.bytes ? marked.bytes : "");
     free(marked.bytes);
-    return json;
+    return copy;
 }
 
-/* "labels" has each token by itself, with its spaces marked; "texts" has it as part of a text. */
-static void describe_tokens(json_t *set, const nt_data *data, const nt_model *model)
+static DEFINE_SCHEMA(page_data_schema, struct page_data,
+                     {"name", TEXT_AT(struct page_data, name), MEMBER_ALWAYS},
+                     {"packet", TEXT_AT(struct page_data, packet), MEMBER_ALWAYS},
+                     {"origin", TEXT_AT(struct page_data, origin), MEMBER_ALWAYS},
+                     {"model", TEXT_AT(struct page_data, model), MEMBER_ALWAYS},
+                     {"credit", TEXT_AT(struct page_data, credit), MEMBER_ALWAYS},
+                     {"labels", TEXTS_AT(struct page_data, labels), MEMBER_ALWAYS},
+                     {"texts", TEXTS_AT(struct page_data, texts), MEMBER_ALWAYS},
+                     {"prompt", TEXT_AT(struct page_data, prompt), MEMBER_ALWAYS},
+                     {"slots", INT_AT(struct page_data, slots), MEMBER_ALWAYS},
+                     {"separator", TEXT_AT(struct page_data, separator), MEMBER_ALWAYS});
+
+static struct page_data *describe(const char *name, const nt_data *data, const nt_model *model)
 {
-    json_t *labels = json_array(), *texts = json_array();
+    struct page_data *set = record_new(&page_data_schema);
+    g_autoptr(GByteArray) packet = packet_of(data);
+    g_free(set->packet);
+    set->packet = g_base64_encode(packet->data, packet->len);
     for (int32_t id = 0; (size_t)id < nt_model_vocab_size(model); id++) {
-        const char *text = nt_model_text(model, id);
-        json_array_append_new(labels, shown(nt_text_add_token, text));
+        g_ptr_array_add(set->labels, shown(nt_text_add_token, nt_model_text(model, id)));
         if (data->kind != NT_DATA_DISTRIBUTION)
-            json_array_append_new(texts, shown(nt_text_add_prose, text));
+            g_ptr_array_add(set->texts, shown(nt_text_add_prose, nt_model_text(model, id)));
     }
-    json_object_set_new(set, "labels", labels);
-    json_object_set_new(set, "texts", texts);
-    const char *prompt =
-        data->kind == NT_DATA_GRAMMAR ? data->grammar.start[1] : nt_model_prompt(model);
-    json_object_set_new(set, "prompt", shown(nt_text_add_prose, prompt));
-    json_object_set_new(set, "slots", json_integer((json_int_t)data->grammar.slot_count));
-    json_set_text(set, "separator", nt_model_separator(model));
+    g_autofree char *prompt =
+        shown(nt_text_add_prose,
+              data->kind == NT_DATA_GRAMMAR ? data->grammar.start[1] : nt_model_prompt(model));
+    record_set(&set->name, name);
+    record_set(&set->origin, data->origin);
+    record_set(&set->model, data->model);
+    record_set(&set->credit, data->credit);
+    record_set(&set->prompt, prompt);
+    record_set(&set->separator, nt_model_separator(model));
+    set->slots = (int)data->grammar.slot_count;
+    return set;
 }
 
-json_t *packet_describe(const char *name, GError **error)
+struct page_data *page_data_read(const char *name, GError **error)
 {
     nt_data *data = NULL;
     nt_model *model = NULL;
     nt_error why = {""};
-    json_t *set = NULL;
+    struct page_data *set = NULL;
     if (nt_data_load("data", name, &data, &why) == NT_OK &&
-        nt_data_model(data, &model, &why) == NT_OK) {
-        g_autoptr(GByteArray) packet = packet_of(data);
-        g_autofree char *coded = g_base64_encode(packet->data, packet->len);
-        set = json_pack("{ss}", "packet", coded);
-        json_set_text(set, "origin", data->origin);
-        json_set_text(set, "model", data->model);
-        json_set_text(set, "credit", data->credit);
-        describe_tokens(set, data, model);
-    } else {
+        nt_data_model(data, &model, &why) == NT_OK)
+        set = describe(name, data, model);
+    else
         (void)fail_with(error, "an explorer needs the data set %s: %s", name, why.message);
-    }
     nt_model_free(model);
     nt_data_free(data);
     return set;

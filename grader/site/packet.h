@@ -2,14 +2,25 @@
 #ifndef SITE_PACKET_H
 #define SITE_PACKET_H
 
-#include "core/base/json.h"
+#include "core/base/record.h"
 
 #include <nextok/data.h>
 
-/* What the engine's set_open reads; see lib/wasm/engine.h. NULL for a kind that it cannot hold. */
+/* What set_open in lib/wasm/engine.h reads. data is a distribution, a tree or a grammar. */
 GByteArray *packet_of(const nt_data *data);
 
-/* The packet of data/NAME.json in base 64, with its tokens' names and its origin. */
-json_t *packet_describe(const char *name, GError **error);
+/* What a page's script receives. */
+struct page_data {
+    char *name;
+    char *packet; /* in base 64 */
+    char *origin, *model, *credit;
+    GPtrArray *labels; /* each token by itself, with its spaces marked */
+    GPtrArray *texts;  /* each token as part of a text; none for a single distribution */
+    char *prompt, *separator;
+    int slots; /* of a grammar */
+};
+
+/* The record of data/NAME.json; NULL on failure. */
+struct page_data *page_data_read(const char *name, GError **error);
 
 #endif

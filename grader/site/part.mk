@@ -4,30 +4,24 @@
 
 SITE := $B/site
 SITE_OBJECTS := $(call objects,$(filter-out %/main.c,$(wildcard grader/site/*.c)))
-SITE_TESTS := $(patsubst grader/site/tests/%.c,$B/tests/site/%,$(wildcard grader/site/tests/test_*.c))
-NATIVE_PICKS := $B/tests/site/picks
-PROGRAMS += $B/bin/site $(SITE_TESTS) $(NATIVE_PICKS)
-TESTS += $(SITE_TESTS)
+NATIVE_PICKS := $B/tests/site_picks
+PROGRAMS += $(NATIVE_PICKS)
 
-SITE_FLAGS = $(call package_flags,libcmark-gfm) -DSITE_PROGRAM='"$B/bin/site"'
-SITE_LIBS = $(call package_libs,libcmark-gfm) -lcmark-gfm-extensions
+SITE_FLAGS = $(MARKDOWN_FLAGS) -DSITE_PROGRAM='"$B/bin/site"'
 TIDY_FLAGS += $(SITE_FLAGS)
 $B/obj/grader/site/%.o: FLAGS = $(GRADER_FLAGS) $(SITE_FLAGS)
 $(call objects,$(wildcard grader/site/*.c grader/site/tests/*.c)): | $(call needs,site)
 
-$B/bin/site $(SITE_TESTS): LIBS = $(SITE_LIBS)
-$B/bin/site: $(call objects,grader/site/main.c) $(SITE_OBJECTS) $(DECODING_OBJECTS) $B/libgrader.a
-	$Q$(LINK_WITH_CORE)
-$(SITE_TESTS): $B/tests/site/%: $B/obj/grader/site/tests/%.o $(SITE_OBJECTS) $B/libgrader.a \
-               $(call objects,$(ENGINE_SOURCES) lib/tests/main.c) $(DECODING_OBJECTS)
-	$Q$(LINK_WITH_CORE)
+$(call program,bin/site,grader/site,$(MARKDOWN) $(DECODING_OBJECTS))
+$(call tests,site,grader/site/tests,$(SITE_OBJECTS) $(MARKDOWN) $(DECODING_OBJECTS) \
+                                    $(call objects,$(wildcard lib/wasm/*.c)))
 $(NATIVE_PICKS): LIBS = $(SUPPORT_LIBS)
 $(NATIVE_PICKS): $(call objects,grader/site/tests/picks.c) $(LIBRARY)
 	$Q$(LINK)
 
-site: $B/bin/site $(ENGINE) ## Write the course as static pages in build/site/ [ASSIGNMENT=name] [LESSON=01-03]
+site: $B/bin/site build/wasm/engine.wasm ## Write the course as static pages in build/site/ [ASSIGNMENT=name] [LESSON=01-03]
 	@rm -rf $(SITE)
-	@$B/bin/site $(ENGINE) $(SITE) $(call option,--assignment,ASSIGNMENT) $(call option,--lesson,LESSON)
+	@$B/bin/site build/wasm/engine.wasm $(SITE) $(call option,--assignment,ASSIGNMENT) $(call option,--lesson,LESSON)
 
 # Playwright drives the system's Chromium, so it downloads no browser.
 SITE_PYTHON := build/venv-site/bin/python

@@ -3,32 +3,12 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/oracle/oracle.h"
+#include "site/explorer.h"
+#include "site/layout.h"
+#include "site/links.h"
+#include "site/markdown.h"
 #include "site/typeset.h"
-
-void site_report(struct site *site, GError *error)
-{
-    g_string_append_printf(site->problems, "%s\n", error->message);
-    g_error_free(error);
-}
-
-void page_report(const struct page *page, cmark_node *place, const char *format, ...)
-{
-    GString *problems = page->site->problems;
-    g_string_append_printf(problems, "%s:%d: ", page->source, cmark_node_get_start_line(place));
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(problems, format, arguments);
-    va_end(arguments);
-    g_string_append_c(problems, '\n');
-}
-
-void site_save(struct site *site, const char *path, const void *bytes, size_t size)
-{
-    g_autofree char *whole = g_build_filename(site->options->out, path, NULL);
-    GError *error = NULL;
-    if (!file_write_bytes(whole, bytes, size, &error))
-        site_report(site, error);
-}
 
 static void copy(struct site *site, const char *source, const char *path)
 {
@@ -36,39 +16,6 @@ static void copy(struct site *site, const char *source, const char *path)
     GError *error = NULL;
     if (!file_copy(source, whole, &error))
         site_report(site, error);
-}
-
-static struct page *page_new(struct site *site, const char *source, const char *path)
-{
-    GString *root = g_string_new(NULL);
-    for (const char *c = path; *c; c++)
-        if (*c == '/')
-            g_string_append(root, "../");
-    struct page *page = g_new(struct page, 1);
-    *page = (struct page){.site = site,
-                          .source = g_strdup(source),
-                          .path = g_strdup(path),
-                          .root = g_string_free(root, FALSE),
-                          .body = g_string_new(NULL),
-                          .sections = g_string_new(NULL),
-                          .explorers = g_ptr_array_new_with_free_func(g_free),
-                          .ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    g_ptr_array_add(site->pages, page);
-    return page;
-}
-
-static void page_free(void *data)
-{
-    struct page *page = data;
-    g_free(page->source);
-    g_free(page->path);
-    g_free(page->root);
-    g_free(page->title);
-    g_string_free(page->body, TRUE);
-    g_string_free(page->sections, TRUE);
-    g_ptr_array_unref(page->explorers);
-    g_hash_table_unref(page->ids);
-    g_free(page);
 }
 
 static void list_code(struct page *page, const char *text)
@@ -105,35 +52,13 @@ static void visit(struct site *site, const char *source)
         list_code(page, text);
 }
 
-/* Add one member of a JSON file, an object, to `into`. */
-static void gather(struct site *site, const char *path, const char *key, json_t *into)
-{
-    GError *error = NULL;
-    json_auto_t *file = json_read(path, &error);
-    if (file)
-        json_object_update(into, json_object_get(file, key));
-    else
-        site_report(site, error);
-}
-
-static void read_tables(struct site *site)
-{
-    g_autoptr(GPtrArray) tables = files_matching("data/tables/*.figures.json");
-    for (guint i = 0; i < tables->len; i++)
-        gather(site, tables->pdata[i], "figures", site->figures);
-    g_autofree char *explorers = g_build_filename(site->options->assets, "explorers.json", NULL);
-    gather(site, explorers, "explorers", site->explorers);
-}
-
 /* An explorer's script is published only with a page that has the explorer. */
 static bool is_wanted(const struct site *site, const char *asset)
 {
     g_autofree char *explorer = text_match(asset, "^explore-(.*)\\.js$");
-    for (guint i = 0; explorer && i < site->pages->len; i++) {
-        const struct page *page = site->pages->pdata[i];
-        if (g_ptr_array_find_with_equal_func(page->explorers, explorer, g_str_equal, NULL))
+    FOR_EACH (const struct page, page, site->pages)
+        if (explorer && page_has_explorer(page, explorer))
             return true;
-    }
     return !explorer && g_regex_match_simple("\\.(css|js|svg)$", asset, 0, 0);
 }
 
@@ -153,10 +78,11 @@ static void save_pages(struct site *site)
     GError *error = NULL;
     g_autofree char *path = g_build_filename(site->options->assets, "page.html", NULL);
     g_autofree char *template = file_read(path, &error);
-    if (!template)
+    if (!template) {
         site_report(site, error);
-    for (guint i = 0; template && i < site->pages->len; i++) {
-        const struct page *page = site->pages->pdata[i];
+        return;
+    }
+    FOR_EACH (const struct page, page, site->pages) {
         g_autofree char *html = layout_page(page, template);
         site_save(site, page->path, html, strlen(html));
     }
@@ -172,15 +98,19 @@ size_t site_write(const struct site_options *options, GString *problems)
     g_autoptr(GQueue) waiting = g_queue_new();
     g_autoptr(GHashTable) reached = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(page_free);
-    json_auto_t *figures = json_object();
-    json_auto_t *explorers = json_object();
-    json_auto_t *sets = json_object();
+    json_auto_t *figures = oracle_figures();
+    g_autoptr(GPtrArray) sets = records_new();
+    GError *error = NULL;
+    g_autofree char *path = g_build_filename(options->assets, "explorers.json", NULL);
+    g_autoptr(GPtrArray) explorers = explorers_read(path, &error);
     struct site site = {options, problems, waiting, reached, pages, figures, explorers, sets};
+    if (!explorers) {
+        site_report(&site, error);
+        return 0;
+    }
 
-    read_tables(&site);
-    for (guint i = 0; options->chosen && i < options->chosen->len; i++) {
-        g_autofree char *readme =
-            g_build_filename("lessons", options->chosen->pdata[i], "README.md", NULL);
+    FOR_EACH (const char, id, options->chosen) {
+        g_autofree char *readme = g_build_filename("lessons", id, "README.md", NULL);
         link_reach(&site, readme);
     }
     link_reach(&site, INDEX_FILE);

@@ -1,4 +1,5 @@
 /* nextok tree: the choices along a path, or a beam search, as a picture. */
+#include "../decoding/params.h"
 #include "../support/fan.h"
 #include "choose.h"
 #include "commands.h"
@@ -47,15 +48,21 @@ typedef struct child {
     int32_t id;
 } child;
 
+/* A switch or a window only says how other settings act. */
+static bool changes_probs(const settings *set)
+{
+    for (const nt_setting *s = nt_settings; s < nt_settings + NT_SETTING_ROWS; s++)
+        if (s->type != NT_SETTING_SWITCH && s->type != NT_SETTING_WINDOW &&
+            nt_setting_get(&set->params, s) != s->initial)
+            return true;
+    return set->bias.n > 0;
+}
+
 /* chance is the token's probability after the sampler. */
 static size_t add_token(drawing *d, nt_node node, double chance)
 {
-    const nt_params *params = &d->set->params;
-    bool is_changed = params->temperature != 1 || params->top_k || params->top_p < 1 ||
-                      params->min_p > 0 || params->repetition != 1 || params->frequency != 0 ||
-                      params->presence != 0 || d->set->bias.n;
     char *percent = shown_percent(chance), *note = text_of("now %s", percent);
-    node.note = is_changed && chance > 0 ? note : NULL;
+    node.note = changes_probs(d->set) && chance > 0 ? note : NULL;
     size_t index = add(d, node);
     free(note);
     free(percent);

@@ -1,4 +1,5 @@
 #include "options.h"
+#include "../decoding/params.h"
 #include "../support/file.h"
 #include "output.h"
 #include <ctype.h>
@@ -11,7 +12,6 @@
 #include <time.h>
 #include <unistd.h>
 
-/* One table gives getopt_long its options and --help its lines. */
 enum type {
     SWITCH,
     REAL,
@@ -41,18 +41,9 @@ enum {
     EVERY = ASKING | LIST
 };
 
+/* These follow the sampler's settings. Both give getopt_long its options and --help its lines. */
 /* clang-format off */
-static const flag flags[] = {
-    {{"temp", "temperature"}, "T", AT(params.temperature), "0 is greedy (default 1)", CHOOSING, REAL, 0},
-    {{"top-k"}, "K", AT(params.top_k), "keep the K likeliest tokens; 0 is off", CHOOSING, COUNT, 0},
-    {{"top-p"}, "P", AT(params.top_p), "keep the likeliest tokens that reach P together", CHOOSING, REAL, 0},
-    {{"min-p"}, "R", AT(params.min_p), "keep tokens at least R times as likely as the best", CHOOSING, REAL, 0},
-    {{"temp-last"}, NULL, AT(params.temperature_last), "cut first, then apply temperature, as llama.cpp does", CHOOSING, SWITCH, 0},
-    {{"repeat-penalty"}, "F", AT(params.repetition), "weaken tokens already written; 1 is off", CHOOSING, REAL, 0},
-    {{"frequency-penalty"}, "X", AT(params.frequency), "subtract X for each time a token was written", CHOOSING, REAL, 0},
-    {{"presence-penalty"}, "X", AT(params.presence), "subtract X if a token was written at all", CHOOSING, REAL, 0},
-    {{"repeat-last-n"}, "N", AT(repeat_last_n), "tokens that penalties see; -1 is all (default), 0 none", CHOOSING, REAL, 0},
-    {{"logit-bias"}, "TOKEN=X", AT(bias), "add X to a token's logit; -inf bans it", CHOOSING, WORDS, 'l'},
+static const flag other_flags[] = {
     {{"seed"}, "N", AT(seed), "repeat a run (default: a fresh seed, which is shown)", GENERATE | TREE, SEED, 's'},
     {{"n-predict", "num-predict", "max-tokens"}, "N", AT(max_tokens), "write at most N tokens (default 64)", GENERATE, LIMIT, 'n'},
     {{"stop", "reverse-prompt"}, "TEXT", AT(stop), "stop at TEXT; may be repeated", GENERATE | RECORD, WORDS, 'r'},
@@ -85,19 +76,38 @@ static const flag flags[] = {
 /* clang-format on */
 
 enum {
-    FLAGS = sizeof flags / sizeof *flags,
+    FLAGS = NT_SETTING_ROWS + sizeof other_flags / sizeof *other_flags,
     FIRST_CODE = 256,
     MOST_COUNTED = 1000000000
 };
 
+static flag flag_at(int index)
+{
+    static const enum type types[] = {[NT_SETTING_REAL] = REAL,
+                                      [NT_SETTING_COUNT] = COUNT,
+                                      [NT_SETTING_WINDOW] = COUNT,
+                                      [NT_SETTING_SWITCH] = SWITCH,
+                                      [NT_SETTING_BIASES] = WORDS};
+    if (index >= NT_SETTING_ROWS)
+        return other_flags[index - NT_SETTING_ROWS];
+    const nt_setting *s = &nt_settings[index];
+    size_t offset = index == NT_SETTING_penalty_window ? AT(repeat_last_n)
+                    : s->type == NT_SETTING_BIASES     ? AT(bias)
+                                                       : AT(params) + s->offset;
+    enum type type = index == NT_SETTING_penalty_window ? REAL : types[s->type];
+    return (flag){{s->option, s->alias}, s->value, offset, s->help, CHOOSING, type, s->letter};
+}
+
 void print_options(enum command command)
 {
-    for (const flag *f = flags; f < flags + FLAGS; f++) {
-        if (!(f->commands & (int)command))
+    for (int i = 0; i < FLAGS; i++) {
+        flag f = flag_at(i);
+        if (!(f.commands & (int)command))
             continue;
-        printf(f->letter ? "  -%c, " : "     %c", f->letter ? f->letter : ' ');
-        print_padded(text_of("--%s %s", f->names[0], f->value ? f->value : ""), -22);
-        puts(f->help);
+        printf(f.letter ? "  -%c, " : "     %c", f.letter ? f.letter : ' ');
+        char *usage = text_of("--%s %s", f.names[0], f.value ? f.value : "");
+        printf("%-21s %s\n", usage, f.help);
+        free(usage);
     }
 }
 
@@ -136,7 +146,7 @@ static size_t read_count(const flag *f, const char *text)
         f->offset == AT(rows) || f->offset == AT(live.top) || f->offset == AT(max_tokens);
     if (may_be_all && (strcmp(text, "all") == 0 || strcmp(text, "-1") == 0))
         return ALL;
-    if (f->offset == AT(params.top_k) && strcmp(text, "-1") == 0) /* how some engines say "off" */
+    if (f->type == COUNT && strcmp(text, "-1") == 0) /* how some engines say "off" */
         return 0;
     if (!read_number(text, &number) || number != floor(number) || number < least ||
         number > MOST_COUNTED)
@@ -160,7 +170,6 @@ static void read_seed(settings *set, const char *text)
 static void apply(const flag *f, char *text, settings *set)
 {
     void *field = (char *)set + f->offset;
-    set->samples |= f->offset >= AT(bias) && f->offset <= AT(seed);
     switch (f->type) {
     case SWITCH:
         *(bool *)field = true;
@@ -249,9 +258,11 @@ static bool is_argument(const char *word)
 
 bool read_options(enum command command, const char *name, int argc, char **argv, settings *set)
 {
+    flag flags[FLAGS];
     struct option options[3 * FLAGS + 1] = {{0}}, *option = options;
     char letters[2 * FLAGS + 3] = "+:", *letter = letters + 2;
     for (int i = 0; i < FLAGS; i++) {
+        flags[i] = flag_at(i);
         for (size_t k = 0; k < 3 && flags[i].names[k]; k++)
             *option++ =
                 (struct option){flags[i].names[k], flags[i].value != NULL, NULL, FIRST_CODE + i};
@@ -288,6 +299,7 @@ bool read_options(enum command command, const char *name, int argc, char **argv,
             die(EXIT_USAGE, "%s has no option %s; see `nextok %s --help`", name, word, name);
         if (flags[i].type == HELP)
             return false;
+        set->samples |= i < NT_SETTING_ROWS || flags[i].type == SEED;
         apply(&flags[i], optarg, set);
     }
     if (!((int)command & CHOOSING) && set->arguments.n > 0)

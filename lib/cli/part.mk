@@ -22,6 +22,12 @@ $(NEXTOK): LIBS = $(if $(HAVE_CURL),$(LIVE_LIBS),$(SUPPORT_LIBS))
 $(NEXTOK): $(CLI_OBJECTS) $(CLI_HTTP) $(LIBRARY)
 	$Q$(LINK)
 
+PROGRAMS += $B/man/nextok.1
+$B/man/nextok.1: lib/cli/man/nextok.1.in $B/man/fill
+	$Q$B/man/fill < $< > $@.new && mv -f $@.new $@
+$B/man/fill: $(call objects,lib/cli/man/main.c) $(LIBRARY)
+	$Q$(LINK)
+
 WITH_SERVERS = OLLAMA=$(call quote,$(call setting,OLLAMA)) LLAMA=$(call quote,$(call setting,LLAMA)) \
                sh lib/cli/with-servers.sh build/live
 

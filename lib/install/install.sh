@@ -51,7 +51,7 @@ done
 place 644 "$build/lib/libnextok.a" lib/libnextok.a
 place 755 "$build/lib/$shared" "lib/$shared"
 place 755 "$build/bin/nextok" bin/nextok
-place 644 lib/cli/nextok.1 share/man/man1/nextok.1
+place 644 "$build/man/nextok.1" share/man/man1/nextok.1
 
 rm -f "$root/lib/$link" "$root/lib/pkgconfig/nextok.pc"
 if [ "$action" = install ]; then

@@ -4,7 +4,7 @@ INSTALLER = sh lib/install/install.sh $@ $(call quote,$(DESTDIR)) $(call quote,$
             $B $(notdir $(SHARED_LIBRARY))
 
 .PHONY: install uninstall
-install: $(LIBRARY) $(SHARED_LIBRARY) $B/bin/nextok ## Install the library and the command [PREFIX=dir]
+install: $(LIBRARY) $(SHARED_LIBRARY) $B/bin/nextok $B/man/nextok.1 ## Install the library and the command [PREFIX=dir]
 	@$(INSTALLER) $(call quote,$(strip $(SUPPORT_LIBS)))
 
 uninstall: ## Remove what make install put under PREFIX

@@ -34,6 +34,7 @@ typedef struct nt_setting {
     const char *option, *alias; /* its --option, and another spelling or NULL */
     const char *value;          /* what --help calls the value; NULL for a switch */
     const char *help;
+    const char *manual; /* for the man page, where it says more than help; or NULL */
 
     const char *title; /* in a message about a real number that is out of range */
     nt_range range;    /* what the library takes, for a real number */
@@ -48,6 +49,7 @@ typedef struct nt_setting {
 #define NT_SETTINGS(ROW) \
     ROW(temperature, 1, .type = NT_SETTING_REAL, .option = "temp", .alias = "temperature", \
         .value = "T", .help = "0 is greedy (default 1)", \
+        .manual = "Divide the logits by T; 0 is greedy", \
         .title = "temperature", .range = {0, INFINITY, false}, .course = {0, 1000, false}) \
     ROW(top_k, 0, .type = NT_SETTING_COUNT, .is_cut = true, .option = "top-k", \
         .value = "K", .help = "keep the K likeliest tokens; 0 is off", .course = {0, 1e9, false}) \
@@ -61,6 +63,8 @@ typedef struct nt_setting {
         .help = "cut first, then apply temperature, as llama.cpp does") \
     ROW(repetition, 1, .type = NT_SETTING_REAL, .option = "repeat-penalty", \
         .value = "F", .help = "weaken tokens already written; 1 is off", \
+        .manual = "For a token already written, divide a positive logit by F and multiply " \
+                  "any other by it", \
         .title = "the repetition penalty", .range = {0, INFINITY, true}, \
         .course = {0.01, 100, false}) \
     ROW(frequency, 0, .type = NT_SETTING_REAL, .option = "frequency-penalty", \
@@ -74,7 +78,9 @@ typedef struct nt_setting {
     ROW(penalty_window, 0, .type = NT_SETTING_WINDOW, .option = "repeat-last-n", \
         .value = "N", .help = "tokens that penalties see; -1 is all (default), 0 none") \
     ROW(bias, 0, .type = NT_SETTING_BIASES, .option = "logit-bias", .letter = 'l', \
-        .value = "TOKEN=X", .help = "add X to a token's logit; -inf bans it")
+        .value = "TOKEN=X", .help = "add X to a token's logit; -inf bans it", \
+        .manual = "Add X to the logit of the token with that text; -inf bans it. Unnamed " \
+                  "numbers go by their id")
 /* clang-format on */
 
 /* NT_SETTING_temperature and so on: each setting's place in the list. */

@@ -48,10 +48,10 @@ ENTRY const char *explore_entropy(struct set *set, double hottest, size_t steps)
 ENTRY const char *explore_drawing(struct set *set, double temperature, uint32_t seed, size_t draws,
                                   size_t rows);
 
-/* What each cut leaves. The running total is the one that top-p sees, if it is on, and the
- * curve is that of all the tokens before any cut. */
-ENTRY const char *explore_cuts(struct set *set, double temperature, size_t top_k, double top_p,
-                               double min_p, bool temperature_last, size_t rows);
+/* What each cut leaves. `settings` names rows of support/settings.h, as in "top_k=3 top_p=0.9". The
+ * running total is the one that top-p sees, if it is on, and the curve is that of all the tokens
+ * before any cut. */
+ENTRY const char *explore_cuts(struct set *set, const char *settings, size_t rows);
 
 /* ---- On a tree or a grammar. ---- */
 

@@ -1,7 +1,5 @@
 # The engine is the parts of the library that need only libc, with the pages' entry points.
-# WASM_CC and WASM_FLAGS can name another clang and a --sysroot.
 # WebAssembly's vectors let a slider keep up on a whole vocabulary.
-WASM_COMMAND = $(if $(WASM_CC),$(WASM_CC) --target=wasm32-wasi,$(call packages,--wasm)) $(WASM_FLAGS)
 ENGINE_SOURCES := $(wildcard lib/wasm/*.c)
 ENGINE := build/wasm/engine.wasm
 ENGINE_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(ENGINE_SOURCES) $(DECODING_SOURCES) \

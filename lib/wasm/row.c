@@ -1,4 +1,5 @@
 /* The entry points that look at one row of logits: temperature, drawing and cuts. */
+#include "../decoding/params.h"
 #include "answer.h"
 #include "set.h"
 
@@ -35,7 +36,7 @@ static double mass(const struct set *set, const double *probs, size_t first, siz
     return total;
 }
 
-/* How many tokens have at least a given probability. No stage changes their order. */
+/* How many tokens have at least a given probability. Temperature keeps their order. */
 static size_t reaching(const struct set *set, const double *probs, double least)
 {
     size_t count = 0;
@@ -184,27 +185,30 @@ const char *explore_drawing(struct set *set, double temperature, uint32_t seed, 
     return answer_end(status);
 }
 
-/* List each cut that is on with the number of tokens that it leaves, and set *kept to the last.
- * `after` ends as the last stage's distribution, and `topmost` keeps what top-k leaves. */
-static nt_status answer_stages(struct set *set, nt_sampler *sampler, size_t *kept)
+/* List each cut that is on with the number of tokens that it leaves, and mark in is_cut those that
+ * it cuts. `after` ends as the last stage's distribution, and `topmost` keeps what top-k leaves. */
+static nt_status answer_stages(struct set *set, nt_sampler *sampler, bool *is_cut)
 {
     nt_stage stages[NT_STAGE_FINAL];
     size_t count = nt_sampler_stages(sampler, stages);
     nt_status status = NT_OK;
-    *kept = set->n;
     answer_list("cuts");
     for (size_t i = 0; i < count && status == NT_OK; i++) {
-        bool is_cut = stages[i] >= NT_STAGE_TOP_K;
-        if (is_cut || i == count - 1)
+        bool cuts = stages[i] >= NT_STAGE_TOP_K;
+        if (cuts || i == count - 1)
             status = nt_sampler_stage_probs(sampler, set->logits, stages[i], set->after);
         if (stages[i] == NT_STAGE_TOP_K)
             memcpy(set->topmost, set->after, set->n * sizeof *set->after);
-        if (!is_cut)
+        if (!cuts)
             continue;
-        *kept = reaching(set, set->after, DBL_MIN);
+        size_t kept = 0;
+        for (size_t id = 0; id < set->n; id++) {
+            is_cut[id] = set->after[id] < DBL_MIN;
+            kept += !is_cut[id];
+        }
         answer_object(NULL);
         answer_word("name", nt_stage_name(stages[i]));
-        answer_count("kept", *kept);
+        answer_count("kept", kept);
         answer_object_end();
     }
     answer_list_end();
@@ -225,30 +229,68 @@ static void answer_curve(const struct set *set)
     answer_list_end();
 }
 
-const char *explore_cuts(struct set *set, double temperature, size_t top_k, double top_p,
-                         double min_p, bool temperature_last, size_t rows)
+/* How many tokens survive, what they held, and whether each row does, with the rest as the last. */
+static void answer_survivors(const struct set *set, const bool *is_cut, size_t rows)
+{
+    size_t kept = 0, kept_in_rest = 0;
+    double held = 0;
+    answer_list("survives");
+    for (size_t rank = 0; rank < set->n; rank++) {
+        size_t id = set->order[rank];
+        if (rank < rows)
+            answer_count(NULL, !is_cut[id]);
+        if (is_cut[id])
+            continue;
+        kept++;
+        kept_in_rest += rank >= rows;
+        held += set->before[id];
+    }
+    answer_count(NULL, kept_in_rest > 0);
+    answer_list_end();
+    answer_count("kept", kept);
+    answer_number("mass", held);
+}
+
+static bool read_settings(const char *text, nt_params *params)
+{
+    for (char *end; *text; text = end + strspn(end, " ")) {
+        size_t length = strcspn(text, "=");
+        const nt_setting *setting = NULL;
+        for (const nt_setting *s = nt_settings; s < nt_settings + NT_SETTING_ROWS; s++)
+            if (strlen(s->name) == length && strncmp(s->name, text, length) == 0)
+                setting = s;
+        if (!setting || !text[length])
+            return false;
+        double value = strtod(text + length + 1, &end);
+        bool fits = setting->type == NT_SETTING_REAL || (value >= 0 && value <= INT32_MAX);
+        if (end == text + length + 1 || !fits)
+            return false;
+        nt_setting_set(params, setting, value);
+    }
+    return true;
+}
+
+const char *explore_cuts(struct set *set, const char *settings, size_t rows)
 {
     nt_params params = nt_default_params();
-    params.temperature = temperature;
-    params.top_k = top_k;
-    params.top_p = top_p;
-    params.min_p = min_p;
-    params.temperature_last = temperature_last;
-    nt_stage uncut = temperature_last ? NT_STAGE_MODEL : NT_STAGE_TEMPERATURE;
-    nt_sampler *sampler;
-    size_t kept = 0;
+    nt_sampler *sampler = NULL;
+    bool *is_cut = calloc(set->n, sizeof *is_cut);
     answer_begin();
-    nt_status status = set_sampler(set, PACKET_ROW, &params, 0, &sampler);
+    nt_status status = !is_cut ? NT_NO_MEMORY
+                       : read_settings(settings, &params)
+                           ? set_sampler(set, PACKET_ROW, &params, 0, &sampler)
+                           : NT_INVALID;
+    nt_stage uncut = params.temperature_last ? NT_STAGE_MODEL : NT_STAGE_TEMPERATURE;
     if (status == NT_OK)
         status = nt_sampler_stage_probs(sampler, set->logits, uncut, set->before);
     if (status == NT_OK)
-        status = answer_stages(set, sampler, &kept);
+        status = answer_stages(set, sampler, is_cut);
     if (status == NT_OK) {
-        answer_count("kept", kept);
-        answer_number("mass", mass(set, set->before, 0, kept));
-        answer_rows(set, rows, top_k > 0 && top_p < 1 ? set->topmost : set->before);
+        answer_survivors(set, is_cut, rows);
+        answer_rows(set, rows, params.top_k > 0 && params.top_p < 1 ? set->topmost : set->before);
         answer_curve(set);
     }
     nt_sampler_free(sampler);
+    free(is_cut);
     return answer_end(status);
 }

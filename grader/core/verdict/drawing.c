@@ -1,8 +1,8 @@
 /* What a lesson's tree.c draws with. */
 #include "drawing.h"
 
-#include "../../../lib/support/fan.h"
 #include "core/verdict/picture.h"
+#include "support/fan.h"
 
 #include <math.h>
 #include <nextok/rank.h>

@@ -46,7 +46,7 @@ const Nextok = {};
     const bytes = decode(packet);
     const handle = wasm.set_open(copyIn(bytes), bytes.length);
     if (!handle) throw new Error(`the data set ${name} is damaged`);
-    return { ...set, name, handle };
+    return { ...set, handle };
   }
 
   // A promise of a data set: its handle for the engine, labels, texts, prompt and origin.

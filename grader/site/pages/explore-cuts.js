@@ -1,21 +1,23 @@
-// Cuts: one setting of top-k, top-p and min-p, applied to two distributions.
+// Cuts: one setting of each of the library's cuts, applied to two distributions.
 'use strict';
 (() => {
   const { h, ask, settings } = Nextok;
   const { percent, count, token, prompt } = Nextok.format;
   const { readouts, table, bar, key, folded, plot, curve } = Nextok.charts;
   const ROWS = 8;
+  const CUTS = Object.keys(Nextok.sampler).filter((name) => Nextok.sampler[name].isCut);
+  const keyOf = (name) => ({ top_k: 'k', top_p: 'p', min_p: 'minp' })[name] ?? name; // in the address
 
   // The bars are scaled to the best token, so that a flat distribution still has a shape.
-  function bars(set, { rows, rest, cuts, kept }, totalled) {
+  function bars(set, { rows, rest, cuts, survives }, totalled) {
     const longest = Math.max(rows[0].before, rows[0].after);
     const outcome = (after, isKept) => isKept ? h('b', percent(after)) : 'cut';
-    const listed = rows.map(({ id, before, after, total }, rank) => ({ class: rank >= kept && 'cut',
+    const listed = rows.map(({ id, before, after, total }, rank) => ({ class: !survives[rank] && 'cut',
       cells: [token(set, id), bar(after / longest, { behind: before / longest }), percent(before),
-        rank < totalled ? percent(total) : '', outcome(after, rank < kept)] }));
-    const others = { class: kept > ROWS ? 'rest' : 'rest cut',
+        rank < totalled ? percent(total) : '', outcome(after, survives[rank])] }));
+    const others = { class: survives.at(-1) ? 'rest' : 'rest cut',
       cells: [`${count(rest.tokens)} more`, bar(0), percent(rest.before), '',
-        outcome(rest.after, kept > ROWS)] };
+        outcome(rest.after, survives.at(-1))] };
     const story = cuts.map((cut) => ` → ${cut.name} leaves ${count(cut.kept)}`).join('');
     return table(`${count(set.labels.length)} tokens${story || ', and no cut'}`,
       ['Token', '', 'Before', 'Total', 'After'], rest.tokens ? [...listed, others] : listed);
@@ -35,8 +37,11 @@
         .map(([tokens, total]) => ({ cells: [count(tokens), percent(total)] })))));
   }
 
-  function panel(set, { t, k, p, minp, order }) {
-    const answer = ask('cuts', set, t, k, p, minp, order === 'last', ROWS);
+  function panel(set, values) {
+    const { t, k, p, order } = values;
+    const cuts = CUTS.map((name) => `${name}=${values[keyOf(name)]}`).join(' ');
+    const answer =
+      ask('cuts', set, `temperature=${t} temperature_last=${Number(order === 'last')} ${cuts}`, ROWS);
     return h('div', { 'data-set': set.name },
       prompt(set),
       readouts(['Tokens kept', count(answer.kept)], ['They held', percent(answer.mass)]),
@@ -46,15 +51,14 @@
 
   Nextok.explorer('cuts', {
     settings: {
-      k: settings.topK,
-      p: { ...settings.topP, start: 0.9 },
-      minp: { label: 'Min-p', start: 0, min: 0, max: 1, step: 0.01, show: settings.offAt(0) },
+      ...Object.fromEntries(CUTS.map((name) => [keyOf(name), settings.slider(name)])),
+      p: { ...settings.slider('top_p'), start: 0.9 },
       t: { ...settings.temperature, min: 0.25 },
       order: { label: 'Order', start: 'first',
         options: { first: 'Temperature, then cuts', last: 'Cuts, then temperature' } },
     },
     view: ({ values, sets, control }) => [
-      h('div.controls', control('k'), control('p'), control('minp')),
+      h('div.controls', CUTS.map((name) => control(keyOf(name)))),
       h('div.controls', control('t'), control('order'), control('data')),
       h('div.panels.paired', sets.map((set) => panel(set, values))),
       h('p.legend', key('behind', 'before the cuts'), key('fill', 'after, renormalised'),

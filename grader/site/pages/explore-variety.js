@@ -38,8 +38,8 @@
     [' ', h('span', fits ? {} : { class: 'misfit', title: 'Breaks the grammar' }, set.texts[id])]));
 
   Nextok.explorer('variety', {
-    settings: { t: { ...settings.temperature, start: 1.5 }, k: { ...settings.topK, max: 128 },
-      p: settings.topP, seed: settings.seed },
+    settings: { t: { ...settings.temperature, start: 1.5 }, k: { ...settings.slider('top_k'), max: 128 },
+      p: settings.slider('top_p'), seed: settings.seed },
     view({ values, set, control, button }) {
       const [known, own] = [strategies(set, values.seed), run(set, values, values.seed)];
       const row = (name, result, look) =>

@@ -49,13 +49,19 @@
       h('input', { type: 'range', ...range, 'aria-valuetext': show(value), oninput: take }));
   }
 
-  // Those that several explorers share.
+  // A slider for one of the library's settings, which sampler.js lists.
   const offAt = (off) => (value) => value === off ? 'off' : String(value);
-  const temperature = { label: 'Temperature', start: 1, min: 0, max: 3, step: 0.05,
+  function slider(name) {
+    const { option, start, whole, least, most, excludesLeast } = Nextok.sampler[name];
+    const step = whole ? 1 : 0.01;
+    return { label: option[0].toUpperCase() + option.slice(1), start, step, show: offAt(start),
+      min: Math.max(excludesLeast ? least + step : least, -5), max: whole ? 50 : Math.min(most, 5) };
+  }
+
+  // Those that several explorers share.
+  const temperature = { ...slider('temperature'), label: 'Temperature', max: 3, step: 0.05,
     show: (value) => value === 0 ? '0, greedy' : String(value) };
-  const topK = { label: 'Top-k', start: 0, min: 0, max: 50, step: 1, show: offAt(0) };
-  const topP = { label: 'Top-p', start: 1, min: 0, max: 1, step: 0.01, show: offAt(1) };
   const seed = { label: 'Seed', start: 1, min: 0, max: 4294967295, step: 1, typed: true };
 
-  Nextok.settings = { read, address, control, offAt, temperature, topK, topP, seed };
+  Nextok.settings = { read, address, control, offAt, slider, temperature, seed };
 })();

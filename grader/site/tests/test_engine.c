@@ -1,15 +1,14 @@
 /* The explorers' entry points, built natively and fed through the generator's packets. */
-#include "../../../lib/wasm/engine.h"
 #include "site/packet.h"
+#include "tests/support.h"
+#include "wasm/engine.h"
 
-#include <check.h>
 #include <math.h>
 #include <stdlib.h>
 
-Suite *test_suite(void);
-
 static struct set *set;
-static json_t *description, *answer;
+static struct page_data *description;
+static json_t *answer;
 
 static struct set *open_bytes(const void *bytes, size_t size)
 {
@@ -20,11 +19,11 @@ static struct set *open_bytes(const void *bytes, size_t size)
 
 static GBytes *packet_named(const char *name)
 {
-    json_decref(description);
-    description = packet_describe(name, NULL);
+    record_free(description);
+    description = page_data_read(name, NULL);
     ck_assert_ptr_nonnull(description);
     gsize size;
-    guchar *bytes = g_base64_decode(json_text(description, "packet"), &size);
+    guchar *bytes = g_base64_decode(description->packet, &size);
     return g_bytes_new_take(bytes, size);
 }
 
@@ -61,7 +60,7 @@ static json_t *part(const char *path)
 static const char *label(const json_t *token)
 {
     size_t id = (size_t)json_number(token, "id");
-    return json_string_value(json_array_get(json_object_get(description, "labels"), id));
+    return description->labels->pdata[id];
 }
 
 START_TEST(temperature_gives_the_published_figures)
@@ -102,21 +101,28 @@ END_TEST
 START_TEST(each_cut_sees_the_survivors_of_the_last)
 {
     use("five-words");
-    hear(explore_cuts(set, 1, 0, 0.9, 0, false, 5));
+    hear(explore_cuts(set, "top_p=0.9", 5));
     assert_near("kept", 3);
     assert_near("rows.2.after", 0.1863);
     assert_near("rows.2.total", 0.9143);
     assert_near("curve.3.1", 1);
+    assert_near("survives.2", 1);
+    assert_near("survives.3", 0);
 
-    hear(explore_cuts(set, 1, 3, 0.8, 0.7, false, 5));
+    hear(explore_cuts(set, "top_k=3 top_p=0.8 min_p=0.7", 5));
     assert_near("rows.1.total", 0.5065 + 0.3072);
     for (size_t i = 0; i < 3; i++)
         ck_assert_double_eq(json_number(json_array_get(part("cuts"), i), "kept"), 3 - (double)i);
 
-    hear(explore_cuts(set, 2, 0, 0.9, 0, false, 5));
+    hear(explore_cuts(set, "temperature=2 top_p=0.9", 5));
     assert_near("kept", 4);
-    hear(explore_cuts(set, 2, 0, 0.9, 0, true, 5));
+    hear(explore_cuts(set, "temperature=2 top_p=0.9 temperature_last=1", 5));
     assert_near("kept", 3);
+
+    const char *const malformed[] = {
+        "top=1", "top_k", "top_k=", "top_k=-1", "top_p=0.5x", "min_p=2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(malformed); i++)
+        assert_has(explore_cuts(set, malformed[i], 5), "error");
 }
 END_TEST
 
@@ -213,7 +219,7 @@ START_TEST(wrong_questions_get_an_error)
     assert_error(explore_temperature(set, 1, 5));
     assert_error(explore_entropy(set, 3, 5));
     assert_error(explore_drawing(set, 1, 0, 5, 5));
-    assert_error(explore_cuts(set, 1, 0, 1, 0, false, 5));
+    assert_error(explore_cuts(set, "", 5));
     assert_error(explore_repetition(set, 0, 0, 1, 14, 14));
     assert_error(explore_beam(set, 0, 2, 0));
     use("parcel");

@@ -11,7 +11,7 @@ from browser import BUILD, BrowserTest, Explorer
 
 def native(*arguments):
     """The texts that the native library writes; see picks.c."""
-    command = [BUILD / "tests/site/picks", *map(str, arguments)]
+    command = [BUILD / "tests/site_picks", *map(str, arguments)]
     return subprocess.check_output(command, text=True).splitlines()
 
 

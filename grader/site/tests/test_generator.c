@@ -10,21 +10,17 @@
 static char *top, *folder, *page;
 static GString *problems;
 
-static void put(const char *path, const char *text)
-{
-    ck_assert(file_write(path, text, NULL));
-}
-
 static void enter_small_course(void)
 {
     top = g_get_current_dir();
     folder = g_dir_make_tmp("nextok site XXXXXX", NULL);
     problems = g_string_new(NULL);
     ck_assert_int_eq(chdir(folder), 0);
-    put(INDEX_FILE, "# Lessons\n\n[One](01-first/README.md)\n");
-    put("engine.wasm", "module");
-    put("data/tables/01-first.figures.json", "{\"format\": 1, \"figures\": {\"work\": \"5,050\", "
-                                             "\"share\": \"54.2%\", \"word\": \"a\"}}");
+    write_text(INDEX_FILE, "# Lessons\n\n[One](01-first/README.md)\n");
+    write_text("engine.wasm", "module");
+    write_text("data/tables/01-first.figures.json",
+               "{\"format\": 1, \"figures\": {\"work\": \"5,050\", "
+               "\"share\": \"54.2%\", \"word\": \"a\"}}");
 }
 
 static void leave_small_course(void)
@@ -36,7 +32,7 @@ static void leave_small_course(void)
 /* Write the site with this as its lesson, and read that page back. */
 static void publish(const char *markdown)
 {
-    put(LESSON, markdown);
+    write_text(LESSON, markdown);
     g_autofree char *assets = g_build_filename(top, "grader/site/pages", NULL);
     g_string_truncate(problems, 0);
     site_write(&(struct site_options){"A <course>", assets, "engine.wasm", "out", NULL, NULL},
@@ -89,13 +85,14 @@ END_TEST
 
 START_TEST(links_are_followed_but_never_to_an_answer)
 {
-    put("lessons/01-first/x.c", "return ____;\n");
-    put("lessons/01-first/a tree.svg", "<svg/>");
-    put("exercises/01-first/x.c", "return SECRET;\n");
-    put("solutions/01-first/x.c", "return SECRET;\n");
-    put("solutions/01-first/x.svg", "SECRET");
-    put("docs/guide.md", "# Guide\n\n[Authors](authors.md) [back](../lessons/01-first/#top)\n");
-    put("docs/authors.md", "SECRET");
+    write_text("lessons/01-first/x.c", "return ____;\n");
+    write_text("lessons/01-first/a tree.svg", "<svg/>");
+    write_text("exercises/01-first/x.c", "return SECRET;\n");
+    write_text("solutions/01-first/x.c", "return SECRET;\n");
+    write_text("solutions/01-first/x.svg", "SECRET");
+    write_text("docs/guide.md",
+               "# Guide\n\n[Authors](authors.md) [back](../lessons/01-first/#top)\n");
+    write_text("docs/authors.md", "SECRET");
     ck_assert_int_eq(symlink("../../solutions/01-first/x.c", "lessons/01-first/y.c"), 0);
     publish("[mine](../../exercises/01-first/x.c) [theirs](../../solutions/01-first/x.c) [y](y.c)\n"
             "![A\ntree](a%20tree.svg) ![no](/solutions/01-first/x.svg) [up](../../..)\n"
@@ -153,9 +150,9 @@ START_TEST(the_labels_of_data_sets_follow_the_data)
                       "\"model\": \"Mine {prompt}\", \"prompt\": \"Über\\nallen <Gipfeln> ist "
                       "heute endlich\", \"tokens\": [{\"token\": \"a\", \"logit\": 1}, "
                       "{\"token\": \"b\", \"logit\": 0}, {\"token\": \"c\", \"logit\": 0}]}";
-    put("data/five-words.json", set);
-    put("data/eight-words.json", set);
-    put("data/parcel.json", set);
+    write_text("data/five-words.json", set);
+    write_text("data/eight-words.json", set);
+    write_text("data/parcel.json", set);
     publish("<!--explorer drawing-->\n");
     ck_assert_str_eq(problems->str, "");
     assert_has(page, "The toy: 3 words");

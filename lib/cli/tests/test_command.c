@@ -31,7 +31,7 @@ START_TEST(the_man_page_has_every_option)
     expect(0,
            "for c in explore generate tree record list; do nextok $c --help; done |"
            "sed -n 's/^ .... --\\([a-z-]*\\).*/\\1/p' > options; sed 's/\\\\-/-/g' "
-           "\"$ROOT/lib/cli/nextok.1\" > page;"
+           "\"$ROOT/" BUILD "/man/nextok.1\" > page;"
            "while read -r o; do grep -q -e \"--$o\" page || { echo no $o; exit 1; }; done < "
            "options; cat options",
            "top-k");
