@@ -8,6 +8,7 @@
 #include "core/verdict/grader.h"
 
 int command_tables(struct grader *grader, const struct settings *settings);
+int command_current(struct grader *grader, const struct settings *settings);
 int command_check(struct grader *grader, const struct settings *settings);
 int command_mutants(struct grader *grader, const struct settings *settings);
 

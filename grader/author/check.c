@@ -165,3 +165,22 @@ int command_check(struct grader *grader, const struct settings *settings)
     }
     return code;
 }
+
+/* For make handout and make gradescope: fail, naming the first file that is out of date. */
+int command_current(struct grader *grader, const struct settings *settings)
+{
+    GError *error = NULL;
+    g_autoptr(GPtrArray) lessons = course_select(grader->course, settings->lesson, &error);
+    json_auto_t *files = lessons ? tables_compute(grader, lessons, &error) : NULL;
+    const char *path;
+    const json_t *text;
+    json_object_foreach (files, path, text)
+        if (!error && !g_str_has_prefix(path, "exercises/") &&
+            !tables_is_current(path, json_string_value(text)))
+            (void)fail_with(
+                &error, "%s is out of date: run `make tables` first.%s", path,
+                g_str_has_suffix(path, ".c")
+                    ? " A stub is made from its solution, so an edit belongs in solutions/."
+                    : "");
+    return error ? fault(error) : EXIT_FINE;
+}

@@ -5,6 +5,7 @@ int main(int argc, char **argv)
 {
     static const struct command commands[] = {
         {"tables", command_tables},
+        {"current", command_current},
         {"check", command_check},
         {"mutants", command_mutants},
         {NULL, NULL},

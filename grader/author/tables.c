@@ -3,6 +3,7 @@
 
 #include "core/base/files.h"
 #include "core/base/pool.h"
+#include "core/course/editor.h"
 #include "core/oracle/oracle.h"
 #include "core/verdict/picture.h"
 #include "core/verdict/untyped.h"
@@ -153,19 +154,6 @@ static void check_data(const json_t *figures, bool all_figures, GString *problem
     }
 }
 
-/* clangd reads these, so an editor finds each lesson's header. */
-static void add_editor_flags(const struct lesson *lesson, json_t *files)
-{
-    const char *const tops[] = {"exercises", "lessons", "solutions"};
-    for (size_t i = 0; i < G_N_ELEMENTS(tops); i++) {
-        g_autofree char *path = lesson_path(lesson, tops[i], "compile_flags.txt");
-        json_object_set_new(files, path,
-                            json_sprintf("-xc\n-std=gnu11\n-I../../lessons\n-I../../lessons/%s\n%s",
-                                         lesson->id,
-                                         i ? "-I../../grader/include\n-I../../lib/include\n" : ""));
-    }
-}
-
 json_t *tables_compute(struct grader *grader, const GPtrArray *lessons, GError **error)
 {
     bool all = lessons->len == grader->course->lessons->len;
@@ -182,8 +170,6 @@ json_t *tables_compute(struct grader *grader, const GPtrArray *lessons, GError *
     }
     if (problems->len == 0)
         gather(&tables, lesson_job, problems);
-    for (guint i = 0; i < lessons->len; i++)
-        add_editor_flags(lessons->pdata[i], files);
     if (problems->len == 0)
         return json_incref(files);
     (void)fail_with(error, "%sNothing was written.", problems->str);
@@ -263,6 +249,8 @@ int command_tables(struct grader *grader, const struct settings *settings)
     if (!words)
         return fault(error);
     json_object_set_new(files, WORDS_FILE, json_string(words));
+    g_autofree char *flags = editor_flags(grader->course->lessons);
+    json_object_set_new(files, EDITOR_FLAGS_FILE, json_string(flags));
     for (guint i = 0; i < lessons->len; i++)
         if (!protect_work(lessons->pdata[i], files, &error))
             return fault(error);

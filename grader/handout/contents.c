@@ -1,10 +1,11 @@
-/* What goes into a handout or an autograder, and what must hold before it does. */
-#include "handout/handout.h"
+#include "handout/contents.h"
 
-#include "author/author.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 
+#include <stdio.h>
+
+#define TEMPLATES "grader/handout/templates/"
 #define CONTENTS "grader/handout/contents.txt"
 
 static gboolean fill_name(const GMatchInfo *match, GString *out, void *values)
@@ -49,7 +50,7 @@ static bool add_data_set(GTree *bundle, const char *path, GError **error)
     return set && bundle_add_file(bundle, path, path, error);
 }
 
-/* The data sets that `make generate` writes from and races on. */
+/* The data sets that `make generate` uses. */
 static bool add_planned_sets(GTree *bundle, const char *plan_path, GError **error)
 {
     json_auto_t *plan = json_read(plan_path, error);
@@ -67,6 +68,18 @@ static bool add_planned_sets(GTree *bundle, const char *plan_path, GError **erro
 
 static bool add_matches(GTree *bundle, const char *pattern, const char *name, GError **error)
 {
+    /* Not every C library's glob knows {one,other}. */
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^(.*?)\\{([^{}]*,[^{}]*)\\}", pattern, G_REGEX_RAW, 0);
+    if (g_strv_length(parts) > 2) {
+        g_auto(GStrv) choices = g_strsplit(parts[2], ",", -1);
+        for (char **choice = choices; *choice; choice++) {
+            g_autofree char *one = g_strconcat(parts[1], *choice, parts[3], NULL);
+            if (!add_matches(bundle, one, name, error))
+                return false;
+        }
+        return true;
+    }
     g_autoptr(GPtrArray) paths = files_matching("%s", pattern);
     bool added = true;
     for (guint i = 0; added && i < paths->len; i++) {
@@ -85,8 +98,7 @@ static bool add_line(GTree *bundle, const char *pattern, const char *name, const
 {
     if (!strstr(pattern, "@id@"))
         return add_matches(bundle, pattern, name, error);
-    for (guint i = 0; i < lessons->len; i++) {
-        const struct lesson *lesson = lessons->pdata[i];
+    FOR_EACH (const struct lesson, lesson, lessons) {
         json_auto_t *values = json_pack("{ss ss}", "id", lesson->id, "header", lesson->header);
         g_autofree char *filled = template_fill(pattern, values);
         g_autofree char *filled_name = name ? template_fill(name, values) : NULL;
@@ -119,19 +131,26 @@ bool contents_add(GTree *bundle, const char *const *groups, const GPtrArray *les
     return true;
 }
 
-bool require_current_tables(struct grader *grader, const GPtrArray *lessons, GError **error)
+char *lesson_ids(const GPtrArray *lessons)
 {
-    json_auto_t *files = tables_compute(grader, lessons, error);
-    const char *path;
-    const json_t *text;
-    json_object_foreach (files, path, text) {
-        if (!g_str_has_prefix(path, "exercises/") &&
-            !tables_is_current(path, json_string_value(text)))
-            return fail_with(
-                error, "%s is out of date: run `make tables` first.%s", path,
-                g_str_has_suffix(path, ".c")
-                    ? " A stub is made from its solution, so an edit belongs in solutions/."
-                    : "");
-    }
-    return files != NULL;
+    GString *ids = g_string_new(NULL);
+    FOR_EACH (const struct lesson, lesson, lessons)
+        g_string_append_printf(ids, "%s%s", ids->len ? " " : "", lesson->id);
+    return g_string_free(ids, FALSE);
+}
+
+bool require_current_tables(const struct grader *grader, const GPtrArray *lessons, GError **error)
+{
+    g_autofree char *author = g_build_filename(grader->home, "bin", "author", NULL);
+    g_autofree char *ids = lesson_ids(lessons);
+    char *argv[] = {author, "current", "--lesson", ids, NULL};
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync(NULL, argv, NULL, 0, NULL, NULL, NULL, &complaint, &status, error))
+        return false;
+    if (status == 0)
+        fputs(complaint, stderr);
+    return status == 0 ||
+           fail_with(error, "%s",
+                     *complaint ? g_strchomp(complaint) : "The check of the tables was stopped.");
 }

@@ -1,38 +1,37 @@
 /* make handout */
 #include "handout/handout.h"
 
-#include "core/base/files.h"
+#include "core/course/editor.h"
+#include "handout/pages.h"
+#include "handout/release.h"
+#include "handout/seed.h"
 
 #include <stdio.h>
 
-/* The chosen lessons together with those that the folder was given before, in course order. */
-static GPtrArray *with_released(const struct course *course, GPtrArray *chosen,
-                                const json_t *manifest, GError **error)
+/* The chosen lessons together with those that the folder was given before, in course order. Where
+ * none was named, an earlier handout is only brought up to date, since a release cannot be undone.
+ */
+static GPtrArray *lessons_to_release(const struct course *course, const struct packing *packing,
+                                     const struct manifest *manifest, GError **error)
 {
-    const json_t *released = json_object_get(manifest, "lessons");
-    g_autoptr(GString) ids = g_string_new(NULL);
-    for (size_t i = 0; i < json_array_size(released); i++)
-        g_string_append_printf(ids, " %s", json_string_value(json_array_get(released, i)));
-    for (guint i = 0; i < chosen->len; i++)
-        g_string_append_printf(ids, " %s", ((const struct lesson *)chosen->pdata[i])->id);
+    g_autofree char *chosen = lesson_ids(packing->lessons);
+    g_autoptr(GString) ids = g_string_new(packing->named || !manifest->lessons->len ? chosen : "");
+    FOR_EACH (const char, id, manifest->lessons)
+        g_string_append_printf(ids, " %s", id);
     GPtrArray *lessons = course_select(course, ids->str, error);
     g_prefix_error(error, "That handout has a lesson that this course has lost or renamed.\n");
     return lessons;
 }
 
-/* Where no lesson was named, an earlier handout is only brought up to date: a release is for good.
- */
-static bool write_handout(struct grader *grader, GPtrArray *chosen, bool named, const char *folder,
-                          GError **error)
+bool handout_write(const struct grader *grader, const struct packing *packing, GError **error)
 {
-    json_auto_t *manifest = release_open(folder, error);
-    if (!named && json_object_get(manifest, "lessons"))
-        g_ptr_array_set_size(chosen, 0);
+    const char *folder = packing->out;
+    g_autorecord struct manifest *manifest = release_open(folder, error);
     g_autoptr(GPtrArray) lessons =
-        manifest ? with_released(grader->course, chosen, manifest, error) : NULL;
+        manifest ? lessons_to_release(grader->course, packing, manifest, error) : NULL;
     if (!lessons || !require_current_tables(grader, lessons, error))
         return false;
-    const char *groups[] = {"core", "lesson", "student", options.decoding ? "decoding" : NULL,
+    const char *groups[] = {"core", "lesson", "student", packing->decoding ? "decoding" : NULL,
                             NULL};
     g_autoptr(GTree) bundle = bundle_new();
     if (!contents_add(bundle, groups, lessons, error) ||
@@ -40,27 +39,17 @@ static bool write_handout(struct grader *grader, GPtrArray *chosen, bool named, 
         !pages_add(bundle, grader->course, lessons, error))
         return false;
     pages_tidy(bundle);
-    if (!release_write(grader->course, folder, manifest, bundle, lessons, error))
+    g_autofree char *flags = editor_flags(lessons);
+    bundle_add_text(bundle, EDITOR_FLAGS_FILE, flags);
+    if (!install_check(folder, bundle, error))
+        return false;
+    g_autorecord struct term *term = term_begin(grader->course, manifest, packing->new_seed, error);
+    if (!term || !release_write(term, folder, manifest, bundle, lessons, error))
         return false;
 
     printf("%s holds lesson%s", folder, lessons->len == 1 ? "" : "s");
-    for (guint i = 0; i < lessons->len; i++)
-        printf(" %s", ((const struct lesson *)lessons->pdata[i])->number);
-    puts(options.decoding ? ", and lib/decoding, which has answers to the exercises." : ".");
+    FOR_EACH (const struct lesson, lesson, lessons)
+        printf(" %s", lesson->number);
+    puts(packing->decoding ? ", and lib/decoding, which has answers to the exercises." : ".");
     return true;
-}
-
-int command_handout(struct grader *grader, const struct settings *settings)
-{
-    GError *error = NULL;
-    if (!options.out) {
-        (void)fail_with(&error, "Say where the handout goes: make handout OUT=../students");
-        return fault(error);
-    }
-    g_autofree char *folder = path_typed(options.out);
-    g_autoptr(GPtrArray) chosen =
-        course_choose(grader->course, options.assignment, settings->lesson, NULL, &error);
-    bool named = options.assignment || settings->lesson;
-    return chosen && write_handout(grader, chosen, named, folder, &error) ? EXIT_FINE
-                                                                          : fault(error);
 }

@@ -1,8 +1,8 @@
-/* make lesson: lays out the sources of a small lesson. `make tables` then generates the rest. */
-#include "handout/handout.h"
+#include "handout/lesson.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "handout/contents.h"
 
 #include <stdio.h>
 
@@ -78,7 +78,6 @@ static bool lay_out(const json_t *values, GError **error)
     return true;
 }
 
-/* Prints the new lesson's id and nothing else, for make to pass on. */
 int command_lesson(struct grader *grader, const struct settings *settings)
 {
     GError *error = NULL;

@@ -1,5 +1,5 @@
 /* The texts that differ in a handout: its course file, its README, and the lessons' links. */
-#include "handout/handout.h"
+#include "handout/pages.h"
 
 #include "core/base/text.h"
 

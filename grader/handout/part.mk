@@ -4,12 +4,8 @@
 
 include grader/handout/autograder/autograder.mk
 
-HANDOUT_OBJECTS := $(call objects,$(wildcard grader/handout/*.c) $(filter-out %/main.c,$(wildcard grader/author/*.c)))
-PROGRAMS += $B/bin/handout
-
-$B/bin/handout: LIBS = $(call package_libs,libarchive)
-$B/bin/handout: $(HANDOUT_OBJECTS) $(DECODING_OBJECTS) $(PACK) $B/libgrader.a
-	$Q$(LINK_WITH_CORE)
+$(call program,bin/handout,grader/handout,$(PACK) $(MARKDOWN))
+$B/bin/handout: LIBS = $(MARKDOWN_LIBS)
 
 handout: ## Write or update the students' repository: OUT=dir [ASSIGNMENT=name] [LESSON=01-03] [DECODING=1] [NEW_SEED=1]
 gradescope: ## Build the Gradescope autograder [OUT=file.zip] [ASSIGNMENT=name] [LESSON=01-03] [NEW_SEED=1]
@@ -23,14 +19,8 @@ lesson: $B/bin/handout ## Lay out a new lesson that already works: NAME=typical
 	    printf '\n%s\n%s\n' "Laid out lessons/$$id and solutions/$$id. After each edit, run" \
 	    "make tables LESSON=$$id. docs/writing-a-lesson.md explains every file."
 
-HANDOUT_TESTS := $(patsubst grader/handout/tests/%.c,$B/tests/handout_%, \
-                   $(wildcard grader/handout/tests/test_*.c))
-TESTS += $(HANDOUT_TESTS)
-
-$(HANDOUT_TESTS): $B/tests/handout_%: $B/obj/grader/handout/tests/%.o \
-                  $(call objects,grader/handout/tests/course.c grader/tests/support.c) \
-                  $B/libgrader.a | $(call needs,unzip)
-	$Q$(LINK_WITH_CORE)
+$(call tests,handout,grader/handout/tests,$B/obj/grader/handout/tests/course.o)
+$B/obj/grader/handout/tests/course.o: | $(call needs,unzip)
 
 ifeq ($(SYSTEM),linux)
 $B/tests/handout_test_update: | $B/tests/die.so

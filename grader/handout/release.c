@@ -1,14 +1,10 @@
-/* What a handout's folder has had so far, and how the next release follows on from it. */
-#include "handout/handout.h"
+#include "handout/release.h"
 
-#include "core/base/files.h"
 #include "core/base/spawn.h"
-#include "core/base/text.h"
-#include "student/update/stubs.h"
+#include "core/pack/bundle.h"
+#include "handout/seed.h"
 
 #include <stdio.h>
-
-#define GENERATED "by make handout; keep it with the handout"
 
 /* What a hosting service puts in a new repository does not make a folder someone else's. */
 static bool is_fresh(const char *folder, GError **error)
@@ -39,7 +35,7 @@ static bool check_history(const char *folder, GError **error)
     return true;
 }
 
-json_t *release_open(const char *folder, GError **error)
+struct manifest *release_open(const char *folder, GError **error)
 {
     g_autofree char *secrets = g_build_filename(folder, "solutions", NULL);
     g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
@@ -50,8 +46,8 @@ json_t *release_open(const char *folder, GError **error)
     if (!check_history(folder, error))
         return NULL;
     if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return json_read(path, error);
-    return !g_file_test(folder, G_FILE_TEST_EXISTS) || is_fresh(folder, error) ? json_object()
+        return manifest_read(path, error);
+    return !g_file_test(folder, G_FILE_TEST_EXISTS) || is_fresh(folder, error) ? manifest_new()
                                                                                : NULL;
 }
 
@@ -63,113 +59,86 @@ static bool is_committed(const char *folder, const char *name)
 }
 
 /* The stubs before this one that git has carried to students, oldest first. */
-static json_t *earlier_stubs(const char *folder, const struct lesson *lesson, const char *stub,
-                             const json_t *history)
+static struct stub_history *earlier_stubs(const char *folder, const struct lesson *lesson,
+                                          const char *stub, const GPtrArray *histories)
 {
-    json_t *stubs = json_array();
-    json_array_extend(stubs, json_object_get(json_object_get(history, "stubs"), lesson->exercise));
-    size_t count = json_array_size(stubs);
+    const struct stub_history *known = records_find(histories, lesson->exercise);
+    struct stub_history *history = known ? record_copy(known) : record_new(&stub_history_schema);
+    record_set(&history->exercise, lesson->exercise);
+    GPtrArray *stubs = history->stubs;
     g_autofree char *path = g_build_filename(folder, lesson->table, NULL);
-    json_auto_t *table = json_read(path, NULL);
-    json_t *outgoing = json_object_get(table, "stub");
-    if (json_is_string(outgoing) && !json_text_is(table, "stub", stub) &&
-        (count > 0 ? !json_equal(json_array_get(stubs, count - 1), outgoing)
-                   : is_committed(folder, lesson->exercise)))
-        json_array_append(stubs, outgoing);
-    return stubs;
+    g_autofree char *outgoing = table_read_stub(path, NULL);
+    if (outgoing && *outgoing && strcmp(outgoing, stub) != 0 &&
+        (stubs->len > 0 ? strcmp(stubs->pdata[stubs->len - 1], outgoing) != 0
+                        : is_committed(folder, lesson->exercise)))
+        g_ptr_array_add(stubs, g_steal_pointer(&outgoing));
+    return history;
 }
 
 bool release_add_stubs(GTree *bundle, const char *folder, const GPtrArray *lessons, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, EARLIER_STUBS, NULL);
-    json_auto_t *history =
-        g_file_test(path, G_FILE_TEST_EXISTS) ? json_read(path, error) : json_object();
-    if (!history)
+    g_autoptr(GPtrArray) histories = stub_histories_read(path, error);
+    if (!histories)
         return false;
-    json_auto_t *changed = json_object();
-    for (guint i = 0; i < lessons->len; i++) {
-        const struct lesson *lesson = lessons->pdata[i];
+    g_autoptr(GPtrArray) changed = records_new();
+    FOR_EACH (const struct lesson, lesson, lessons) {
         /* The instructor may have worked in exercises/, so stubs come from the tables. */
-        json_auto_t *table = json_read(lesson->table, error);
-        if (!table)
+        g_autofree char *stub = table_read_stub(lesson->table, error);
+        if (!stub)
             return false;
-        const char *stub = json_text(table, "stub");
-        json_auto_t *earlier = earlier_stubs(folder, lesson, stub, history);
-        const char *first = json_string_value(json_array_get(earlier, 0));
+        g_autorecord struct stub_history *history = earlier_stubs(folder, lesson, stub, histories);
         bundle_add_text(bundle, lesson->stub, stub);
-        bundle_add_text(bundle, lesson->exercise, first ? first : stub);
-        if (first)
-            json_object_set(changed, lesson->exercise, earlier);
+        bundle_add_text(bundle, lesson->exercise,
+                        history->stubs->len ? history->stubs->pdata[0] : stub);
+        if (history->stubs->len > 0)
+            g_ptr_array_add(changed, g_steal_pointer(&history));
     }
-    if (json_object_size(changed) > 0) {
-        json_auto_t *file = json_pack("{si ss sO}", "format", FILE_FORMAT, "generated", GENERATED,
-                                      "stubs", changed);
-        g_autofree char *text = json_format(file);
+    g_autofree char *text = stub_histories_format(changed);
+    if (changed->len > 0)
         bundle_add_text(bundle, EARLIER_STUBS, text);
-    }
     return true;
 }
 
-static json_t *hash_files(GTree *bundle)
+/* The term counts across all folders, so that a handout in a new one follows the earlier ones too.
+ * The same files keep their number. */
+static int number_release(struct term *term, const struct manifest *before,
+                          const struct manifest *after)
 {
-    json_t *files = json_object();
-    for (GTreeNode *node = g_tree_node_first(bundle); node; node = g_tree_node_next(node)) {
-        g_autofree char *hash = content_hash(g_tree_node_value(node));
-        json_set_text(files, g_tree_node_key(node), hash);
-    }
-    return files;
+    g_autofree char *old_hash = manifest_hash(before);
+    g_autofree char *hash = manifest_hash(after);
+    if (before->release > 0 && before->release >= term->release && strcmp(old_hash, hash) == 0)
+        term->release = before->release;
+    else if (term->release < before->release || strcmp(term->release_sha256, hash) != 0)
+        term->release = MAX(term->release, before->release) + 1;
+    record_set(&term->release_sha256, hash);
+    return term->release;
 }
 
-/* The record counts across all folders, so that a handout in a new one follows the earlier ones
- * too. The same files keep their number. */
-static json_int_t number_release(json_t *record, const json_t *before, const json_t *files)
+bool release_write(struct term *term, const char *folder, const struct manifest *before,
+                   GTree *bundle, const GPtrArray *lessons, GError **error)
 {
-    json_int_t in_folder = (json_int_t)json_number(before, "release");
-    json_int_t recorded = (json_int_t)json_number(record, "release");
-    g_autofree char *listing = json_format(files);
-    g_autofree char *hash = text_hash(listing);
-    if (in_folder > 0 && in_folder >= recorded &&
-        json_equal(json_object_get(before, "files"), files))
-        recorded = in_folder;
-    else if (recorded < in_folder || !json_text_is(record, "release_sha256", hash))
-        recorded = MAX(recorded, in_folder) + 1;
-    json_object_set_new(record, "release", json_integer(recorded));
-    json_set_text(record, "release_sha256", hash);
-    return recorded;
-}
+    g_autorecord struct manifest *after = manifest_new();
+    record_set(&after->course, term->course);
+    record_set(&after->seed_mark, term->seed_mark);
+    FOR_EACH (const struct lesson, lesson, lessons)
+        g_ptr_array_add(after->lessons, g_strdup(lesson->id));
+    for (GTreeNode *node = g_tree_node_first(bundle); node; node = g_tree_node_next(node))
+        g_tree_replace(after->files, g_strdup(g_tree_node_key(node)),
+                       content_hash(g_tree_node_value(node)));
+    after->release = number_release(term, before, after);
 
-static void list_kept(const GPtrArray *kept, const json_t *before, const json_t *files)
-{
-    for (guint i = 0; i < kept->len; i++) {
-        const char *name = kept->pdata[i];
-        g_autofree char *stub = g_strconcat("lessons", name + strlen("exercises"), NULL);
-        bool same = json_text_is(json_object_get(before, "files"), stub, json_text(files, stub));
-        printf("kept     %s, which has been edited%s\n", name,
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    if (!term_save(term, error) || !install(folder, before, after, bundle, kept, error))
+        return false;
+    FOR_EACH (const char, exercise, kept) {
+        g_autofree char *stub = exercise_stub_path(exercise);
+        bool same =
+            g_strcmp0(g_tree_lookup(before->files, stub), g_tree_lookup(after->files, stub)) == 0;
+        printf("kept     %s, which has been edited%s\n", exercise,
                same ? "" : "; its stub has changed");
     }
     if (kept->len > 0)
         puts("If you publish this folder, first delete the edited exercises and run this again.");
-}
-
-bool release_write(const struct course *course, const char *folder, const json_t *before,
-                   GTree *bundle, const GPtrArray *lessons, GError **error)
-{
-    json_auto_t *record =
-        install_check(folder, bundle, error) ? term_begin(course, before, error) : NULL;
-    if (!record)
-        return false;
-    json_t *ids = json_array();
-    for (guint i = 0; i < lessons->len; i++)
-        json_array_append_new(ids, json_string(((const struct lesson *)lessons->pdata[i])->id));
-    json_auto_t *files = hash_files(bundle);
-    json_int_t number = number_release(record, before, files);
-    json_auto_t *after =
-        json_pack("{si ss ss ss sI so sO}", "format", FILE_FORMAT, "generated", GENERATED, "course",
-                  json_text(record, "course"), "seed_mark", json_text(record, "seed_mark"),
-                  "release", number, "lessons", ids, "files", files);
-    g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    if (!term_save(record, error) || !install(folder, before, after, bundle, kept, error))
-        return false;
-    list_kept(kept, before, files);
     return true;
 }

@@ -1,9 +1,7 @@
-/* Makes the private seed, and keeps the record that ties a term's handouts to it. */
-#include "handout/handout.h"
+#include "handout/seed.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/course/term.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -51,23 +49,27 @@ static char *seed_mark(const char *seed)
 }
 
 /* An earlier handout is evidence even in a clone that has neither the seed nor the record. */
-static bool check_handout(const struct course *course, const json_t *manifest, GError **error)
+static bool check_handout(const struct course *course, const struct manifest *manifest,
+                          GError **error)
 {
+    if (!manifest || !manifest->read)
+        return true;
     if (!g_file_test(PRIVATE_SEED_FILE, G_FILE_TEST_EXISTS))
-        return json_object_size(manifest) == 0 ||
-               seed_refuse("that folder's handout was made with one", error);
+        return seed_refuse("that folder's handout was made with one", error);
     g_autofree char *mark = seed_mark(course->seed);
-    return !json_object_get(manifest, "seed_mark") || json_text_is(manifest, "seed_mark", mark) ||
+    /* The first handouts had neither a course nor a mark. */
+    return (!*manifest->course && !*manifest->seed_mark) ||
+           strcmp(manifest->seed_mark, mark) == 0 ||
            seed_refuse("that folder's handout was made with another", error);
 }
 
-json_t *term_begin(const struct course *course, const json_t *manifest, GError **error)
+struct term *term_begin(const struct course *course, const struct manifest *manifest, bool new_seed,
+                        GError **error)
 {
-    if (!options.new_seed &&
-        (!seed_check(course, true, error) || !check_handout(course, manifest, error)))
+    if (!new_seed && (!seed_check(course, true, error) || !check_handout(course, manifest, error)))
         return NULL;
-    json_auto_t *record = seed_read_record(error);
-    if (!record)
+    g_autorecord struct term *term = term_read(error);
+    if (!term)
         return NULL;
     g_autofree char *seed = g_file_test(PRIVATE_SEED_FILE, G_FILE_TEST_EXISTS)
                                 ? g_strdup(course->seed)
@@ -76,33 +78,35 @@ json_t *term_begin(const struct course *course, const json_t *manifest, GError *
         return NULL;
     g_autofree char *hash = text_hash(seed);
     g_autofree char *mark = seed_mark(seed);
-    if (!json_text_is(record, "seed_sha256", hash))
-        json_object_clear(record);
-    else if (options.new_seed)
+    if (strcmp(term->seed_sha256, hash) != 0) {
+        record_free(term);
+        term = record_new(&term_schema);
+    } else if (new_seed) {
         puts("The seed stays as it is. For a new one, delete " PRIVATE_SEED_FILE " first.");
+    }
 
     /* A folder keeps its course even under a new seed, so that its students can go on updating. */
-    const char *known = *json_text(manifest, "course") ? json_text(manifest, "course")
-                        : *json_text(record, "course") ? json_text(record, "course")
-                                                       : mark;
+    const char *known = manifest && *manifest->course ? manifest->course
+                        : *term->course               ? term->course
+                                                      : mark;
     g_autofree char *name = *known ? g_strdup(known) : random_digits(error);
     if (!name)
         return NULL;
-    json_object_set_new(record, "format", json_integer(FILE_FORMAT));
-    json_set_text(record, "generated", "by make handout and make gradescope; commit it");
-    json_set_text(record, "seed_sha256", hash);
-    json_set_text(record, "seed_mark", mark);
-    json_set_text(record, "course", name);
-    return json_incref(record);
+    record_set(&term->generated, "by make handout and make gradescope; commit it");
+    record_set(&term->seed_sha256, hash);
+    record_set(&term->seed_mark, mark);
+    record_set(&term->course, name);
+    return g_steal_pointer(&term);
 }
 
-bool term_save(const json_t *record, GError **error)
+bool term_save(const struct term *term, GError **error)
 {
-    json_auto_t *saved = seed_read_record(NULL);
-    if (json_equal(saved, record))
+    json_auto_t *saved = json_read(TERM_FILE, NULL);
+    json_auto_t *json = record_to_json(term);
+    if (json_equal(saved, json))
         return true;
-    if (!json_write(RELEASE_RECORD, record, error))
+    if (!json_write(TERM_FILE, json, error))
         return false;
-    puts("Noted in " RELEASE_RECORD ". Commit that to your private repository.");
+    puts("Noted in " TERM_FILE ". Commit that to your private repository.");
     return true;
 }

@@ -3,10 +3,17 @@
 #include "core/base/spawn.h"
 #include "core/base/text.h"
 
-json_t *seed_read_record(GError **error)
+DEFINE_SCHEMA(term_schema, struct term, FORMAT_MEMBER,
+              {"generated", TEXT_AT(struct term, generated)},
+              {"seed_sha256", TEXT_AT(struct term, seed_sha256)},
+              {"seed_mark", TEXT_AT(struct term, seed_mark), MEMBER_ALWAYS},
+              {"course", TEXT_AT(struct term, course)}, {"release", INT_AT(struct term, release)},
+              {"release_sha256", TEXT_AT(struct term, release_sha256)});
+
+struct term *term_read(GError **error)
 {
-    return g_file_test(RELEASE_RECORD, G_FILE_TEST_EXISTS) ? json_read(RELEASE_RECORD, error)
-                                                           : json_object();
+    return g_file_test(TERM_FILE, G_FILE_TEST_EXISTS) ? record_read(&term_schema, TERM_FILE, error)
+                                                      : record_new(&term_schema);
 }
 
 bool seed_refuse(const char *evidence, GError **error)
@@ -34,13 +41,13 @@ static bool was_committed(void)
 
 bool seed_check(const struct course *course, bool ask_git, GError **error)
 {
-    json_auto_t *record = seed_read_record(error);
-    if (!record)
+    g_autorecord struct term *term = term_read(error);
+    if (!term)
         return false;
     bool present = g_file_test(PRIVATE_SEED_FILE, G_FILE_TEST_EXISTS);
     g_autofree char *hash = text_hash(course->seed);
-    if (*json_text(record, "seed_sha256"))
-        return (present && json_text_is(record, "seed_sha256", hash)) ||
+    if (*term->seed_sha256)
+        return (present && strcmp(term->seed_sha256, hash) == 0) ||
                seed_refuse(present ? "a handout or an autograder was made with another"
                                    : "a handout or an autograder was made with it",
                            error);

@@ -4,12 +4,22 @@
 
 #include "core/course/course.h"
 
-/* What handouts and autograders have gone out. Its "seed_sha256" says with which seed. The file is
- * tracked from the start, so that it reaches other clones even if the seed is never added. */
-#define RELEASE_RECORD "solutions/released.json"
+/* What has gone out in handouts and autograders. The file is tracked from the start, so that it
+ * reaches other clones even if the seed is never added. */
+#define TERM_FILE "solutions/released.json"
 
-/* The record, which is an empty object if nothing has gone out. NULL if it cannot be read. */
-json_t *seed_read_record(GError **error);
+/* A record, which is empty if nothing has gone out. */
+struct term {
+    char *generated;
+    char *seed_sha256;
+    char *seed_mark, *course; /* as in the manifest of a handout */
+    int release;              /* the latest handout's number, and the hash of its files */
+    char *release_sha256;
+};
+extern const struct schema term_schema;
+
+/* NULL if the file is there and cannot be read. */
+struct term *term_read(GError **error);
 
 /* Fail if the private seed is absent or has changed since something went out. With ask_git, which
  * costs a process, a seed that only the repository's history knows of counts too. */

@@ -9,7 +9,7 @@
 
 struct installation {
     const char *folder;
-    json_t *handed_out; /* the hashes of the folder's files before anyone edited them, by path */
+    GTree *handed_out; /* the hashes of the folder's files before anyone edited them, by path */
     GPtrArray *kept;
     size_t added, updated;
 };
@@ -29,11 +29,6 @@ bool is_handout_path(const char *name)
     if (!regex)
         regex = g_regex_new(forbidden, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     return !g_regex_match(regex, name, 0, NULL);
-}
-
-static bool is_exercise(const char *name)
-{
-    return g_str_has_prefix(name, "exercises/");
 }
 
 /* Whether the folders that lead to a file, as far as they exist, are folders inside top. */
@@ -57,7 +52,7 @@ bool install_check(const char *folder, GTree *bundle, GError **error)
         if (!is_handout_path(name))
             return fail_with(error, "A handout cannot have a file called %s.", name);
         /* Students may keep their exercises elsewhere, behind a link. No edited one is written. */
-        if (!is_exercise(name) && !lies_inside(folder, name))
+        if (!is_exercise_path(name) && !lies_inside(folder, name))
             return fail_with(error,
                              "%s cannot be written: one of its folders is a file, or a link that "
                              "leads outside. Move that away.",
@@ -72,7 +67,7 @@ static bool has_hash(const char *path, const char *hash)
 {
     g_autoptr(GBytes) bytes = file_read_bytes(path, SIZE_MAX, NULL);
     g_autofree char *found = bytes ? content_hash(bytes) : NULL;
-    return found && strcmp(found, hash) == 0;
+    return found && g_strcmp0(found, hash) == 0;
 }
 
 static bool has_bytes(const char *path, GBytes *bytes)
@@ -107,8 +102,9 @@ static bool install_file(struct installation *job, const char *name, GBytes *byt
     g_autofree char *hash = content_hash(bytes);
     bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
     bool current = has_hash(path, hash);
-    bool edited = exists && !current && !has_hash(path, json_text(job->handed_out, name));
-    if (is_exercise(name) && (current || edited || g_file_test(path, G_FILE_TEST_IS_SYMLINK))) {
+    bool edited = exists && !current && !has_hash(path, g_tree_lookup(job->handed_out, name));
+    if (is_exercise_path(name) &&
+        (current || edited || g_file_test(path, G_FILE_TEST_IS_SYMLINK))) {
         if (!current && job->kept)
             g_ptr_array_add(job->kept, (void *)name);
         return true;
@@ -123,11 +119,11 @@ static bool install_file(struct installation *job, const char *name, GBytes *byt
 /* Remove a file that handouts no longer have: the build would still pick up an old source. */
 static bool withdraw(const struct installation *job, const char *name, GError **error)
 {
-    if (is_exercise(name) || !is_handout_path(name) || !lies_inside(job->folder, name))
+    if (is_exercise_path(name) || !is_handout_path(name) || !lies_inside(job->folder, name))
         return true;
     g_autofree char *path = g_build_filename(job->folder, name, NULL);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        if (!has_hash(path, json_text(job->handed_out, name)) && !keep_copy(path, error))
+        if (!has_hash(path, g_tree_lookup(job->handed_out, name)) && !keep_copy(path, error))
             return false;
         if (remove(path) != 0)
             return fail_with(error, "%s cannot be removed: %s", path, g_strerror(errno));
@@ -157,7 +153,7 @@ static void remove_numbered_drafts(const char *top, const char *within, GTree *b
         g_autofree char *name = g_strconcat(within, stem, NULL);
         g_autofree char *path = g_build_filename(folder, entry, NULL);
         GBytes *bytes = g_tree_lookup(bundle, name);
-        if (bytes && is_exercise(name)) {
+        if (bytes && is_exercise_path(name)) {
             g_autofree char *stub =
                 g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
             g_autofree char *draft = file_read(path, NULL);
@@ -170,11 +166,11 @@ static void remove_numbered_drafts(const char *top, const char *within, GTree *b
 }
 
 /* Look through the folder of each of these files once. */
-static void remove_drafts(const char *top, json_t *files, GTree *bundle)
+static void remove_drafts(const char *top, GTree *files, GTree *bundle)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
-        const char *name = json_object_iter_key(at);
+    for (GTreeNode *node = g_tree_node_first(files); node; node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
         const char *slash = strrchr(name, '/');
         g_autofree char *within = g_strndup(name, slash ? (size_t)(slash - name) + 1 : 0);
         if (!g_hash_table_add(seen, g_strdup(within)) || !is_handout_path(name) ||
@@ -187,48 +183,53 @@ static void remove_drafts(const char *top, json_t *files, GTree *bundle)
 }
 
 /* What a run that was cut short has written counts as handed out, and not as someone's edit. */
-static json_t *handed_out(const char *folder, const json_t *manifest)
+static GTree *handed_out(const char *folder, const struct manifest *manifest)
 {
-    json_t *files = json_object();
-    json_object_update(files, json_object_get(manifest, "files"));
-    json_t *unfinished = json_object_get(manifest, "unfinished");
-    const char *name;
-    json_t *hash;
-    json_object_foreach (unfinished, name, hash) {
+    GTree *files = map_new();
+    for (GTreeNode *node = g_tree_node_first(manifest->files); node; node = g_tree_node_next(node))
+        map_set(files, g_tree_node_key(node), g_tree_node_value(node));
+    for (GTreeNode *node = g_tree_node_first(manifest->unfinished); node;
+         node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!json_object_get(files, name) || has_hash(path, json_text(unfinished, name)))
-            json_object_set(files, name, hash);
+        if (!g_tree_lookup(files, name) || has_hash(path, g_tree_node_value(node)))
+            map_set(files, name, g_tree_node_value(node));
     }
     return files;
 }
 
-bool install(const char *folder, const json_t *before, const json_t *after, GTree *bundle,
-             GPtrArray *kept, GError **error)
+static bool write_manifest(const char *folder, const struct manifest *manifest, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
+    g_autofree char *text = manifest_format(manifest);
+    return file_write(path, text, error);
+}
+
+bool install(const char *folder, const struct manifest *before, const struct manifest *after,
+             GTree *bundle, GPtrArray *kept, GError **error)
 {
     if (!install_check(folder, bundle, error))
         return false;
-    json_auto_t *earlier = handed_out(folder, before);
-    json_t *files = json_object_get(after, "files");
+    g_autoptr(GTree) earlier = handed_out(folder, before);
     struct installation job = {.folder = folder, .handed_out = earlier, .kept = kept};
     remove_drafts(folder, earlier, bundle);
-    remove_drafts(folder, files, bundle);
+    remove_drafts(folder, after->files, bundle);
 
-    g_autofree char *manifest = g_build_filename(folder, MANIFEST, NULL);
-    json_auto_t *meanwhile = json_deep_copy(after);
-    json_object_set(meanwhile, "files", earlier);
-    json_object_set(meanwhile, "unfinished", files);
-    if (!json_write(manifest, meanwhile, error))
+    struct manifest meanwhile = *after;
+    meanwhile.files = earlier;
+    meanwhile.unfinished = after->files;
+    if (!write_manifest(folder, &meanwhile, error))
         return false;
 
     /* Removing comes first: where case does not count, a new name may stand for an old file. */
-    for (void *at = json_object_iter(earlier); at; at = json_object_iter_next(earlier, at)) {
-        const char *name = json_object_iter_key(at);
-        if (!json_object_get(files, name) && !withdraw(&job, name, error))
+    for (GTreeNode *node = g_tree_node_first(earlier); node; node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
+        if (!g_tree_lookup(after->files, name) && !withdraw(&job, name, error))
             return false;
     }
     for (GTreeNode *node = g_tree_node_first(bundle); node; node = g_tree_node_next(node))
         if (!install_file(&job, g_tree_node_key(node), g_tree_node_value(node), error))
             return false;
     printf("Files added: %zu. Files updated: %zu.\n", job.added, job.updated);
-    return json_write(manifest, after, error);
+    return write_manifest(folder, after, error);
 }

@@ -3,17 +3,7 @@
 #ifndef CORE_PACK_INSTALL_H
 #define CORE_PACK_INSTALL_H
 
-#include "core/base/json.h"
-
-/* What a handout says of itself:
- *   course       the same in all handouts of one term
- *   seed_mark    tells one private seed from another, and gives neither away
- *   release      grows whenever the files change
- *   lessons      their ids
- *   files        the hash of each, by path, as it was handed out
- *   unfinished   only while a release is being written: the hashes that the files are to get
- * The first handouts had only lessons and files. */
-#define MANIFEST ".handout.json"
+#include "core/pack/manifest.h"
 
 /* A student's copy keeps what make update remembers here, out of git's sight. */
 #define UPDATE_STATE ".update"
@@ -35,7 +25,7 @@ bool install_check(const char *folder, GTree *bundle, GError **error);
  * changed. Any edited file is copied before it is replaced, except that edited exercises stay:
  * their names, which remain the bundle's, are added to kept unless it is NULL. A call that was cut
  * short may be followed by one with any release. */
-bool install(const char *folder, const json_t *before, const json_t *after, GTree *bundle,
-             GPtrArray *kept, GError **error);
+bool install(const char *folder, const struct manifest *before, const struct manifest *after,
+             GTree *bundle, GPtrArray *kept, GError **error);
 
 #endif

@@ -227,8 +227,8 @@ END_TEST
 START_TEST(every_line_of_the_allow_list_matches_a_file)
 {
     assert_run(0, "sed -e '/^#/d' -e 's/@id@/*/' -e 's/@header@/*.h/' grader/handout/contents.txt |"
-                  "grep -v -e 'png$' -e 'jpg$' -e 'seed$' | while read -r group pattern name; do\n"
-                  "    ls $pattern >/dev/null || exit\n"
+                  "grep -v -e 'png,jpg}$' -e 'seed$' | while read -r group pattern name; do\n"
+                  "    bash -c \"ls $pattern\" >/dev/null || exit\n"
                   "done");
 }
 END_TEST

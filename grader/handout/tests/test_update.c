@@ -180,13 +180,33 @@ START_TEST(an_instructor_may_edit_the_pages_of_a_handout)
 }
 END_TEST
 
+/* A later release may say more of itself, and keep this program's source anywhere. */
+START_TEST(a_later_release_may_have_other_keys_and_another_layout)
+{
+    start_copy("first");
+    assert_run(0, "cp -R second source && cd source && mv grader/student/update grader/moved && "
+                  "sed -i 's|grader/student/update/|grader/moved/|; s/\"format\": 1,/& \"novel\": "
+                  "[1],/' " MANIFEST " && sed -i 's/\"format\": 1,/& \"novel\": 1,/' " EARLIER_STUBS
+                  " data/tables/01*");
+    const char *const changed[] = {EARLIER_STUBS, "data/tables/01-softmax.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(changed); i++)
+        assert_run(0,
+                   "sed -i \"s/$(sha256sum < second/%s | cut -c-64)/$(sha256sum < source/%s | cut "
+                   "-c-64)/\" source/" MANIFEST,
+                   changed[i], changed[i]);
+    assert_run(0, "cd copy && " UPDATE "--from=../source && grep novel " MANIFEST " && "
+                  "test -f grader/moved/main.c && test ! -e grader/student/update");
+    assert_has(output, SHOWN);
+}
+END_TEST
+
 /* Make a release what the first version of make handout wrote, which had no make update. */
 static void make_earliest(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
     assert_run(0,
                "rm -r %s/grader/student/update && sed -i -E "
-               "'/\"(course|seed_mark|release)\":|\"grader\\/update\\//d' %s",
+               "'/\"(course|seed_mark|release)\":|\"grader\\/student\\/update\\//d' %s",
                folder, path);
 }
 
@@ -289,6 +309,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_pull_leaves_the_work_and_the_next_grade_shows_the_change, 0, 2);
     tcase_add_loop_test(tests, a_bad_source_changes_nothing, 0, G_N_ELEMENTS(bad_sources));
     tcase_add_test(tests, an_instructor_may_edit_the_pages_of_a_handout);
+    tcase_add_test(tests, a_later_release_may_have_other_keys_and_another_layout);
     tcase_add_test(tests, the_earliest_handouts_reach_the_latest);
 #ifdef __linux__
     tcase_add_test(tests, an_update_that_is_killed_at_any_step_can_be_finished);

@@ -18,7 +18,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define REMEMBERED_SOURCE UPDATE_STATE "/from"
+#define REMEMBERED_SOURCE "from"
 #define STAGED_RELEASE UPDATE_STATE "/release.zip"
 #define STAGED_PROGRAM UPDATE_STATE "/program"
 #define RESUME_HEADING "# make update wrote this file, and removes it when it has finished.\n"
@@ -52,38 +52,31 @@ static bool check_copy(GError **error)
     return true;
 }
 
-static bool has_lesson(const json_t *manifest, const json_t *id)
+static bool has_lesson(const struct manifest *manifest, const char *id)
 {
-    const json_t *lessons = json_object_get(manifest, "lessons");
-    for (size_t i = 0; i < json_array_size(lessons); i++)
-        if (json_equal(json_array_get(lessons, i), id))
-            return true;
-    return false;
+    return g_ptr_array_find_with_equal_func(manifest->lessons, id, g_str_equal, NULL);
 }
 
-static bool check_follows(const json_t *own, const json_t *offered, GError **error)
+static bool check_follows(const struct manifest *own, const struct manifest *offered,
+                          GError **error)
 {
-    if (*json_text(own, "course") && *json_text(offered, "course") &&
-        !json_text_is(offered, "course", json_text(own, "course")))
+    if (*own->course && *offered->course && strcmp(own->course, offered->course) != 0)
         return fail_with(error, "It is the handout of another course, or of another term.");
-    if (json_number(offered, "release") < json_number(own, "release"))
-        return fail_with(error, "It is older than this copy: release %g, where you have %g.",
-                         json_number(offered, "release"), json_number(own, "release"));
-    const json_t *lessons = json_object_get(own, "lessons");
-    for (size_t i = 0; i < json_array_size(lessons); i++) {
-        const json_t *id = json_array_get(lessons, i);
-        if (json_is_string(id) && !has_lesson(offered, id))
+    if (offered->release < own->release)
+        return fail_with(error, "It is older than this copy: release %d, where you have %d.",
+                         offered->release, own->release);
+    FOR_EACH (const char, id, own->lessons)
+        if (!has_lesson(offered, id))
             return fail_with(error,
                              "It lacks lesson %s, which you have, so it is older than this copy or "
                              "does not follow it.",
-                             json_string_value(id));
-    }
+                             id);
     return true;
 }
 
 static bool stage(const struct release *release, const char *program, GError **error)
 {
-    g_autofree char *manifest = json_format(release->manifest);
+    g_autofree char *manifest = manifest_format(release->manifest);
     bundle_add_text(release->bundle, MANIFEST, manifest);
     bool packed = bundle_write_zip(release->bundle, STAGED_RELEASE, error);
     g_tree_remove(release->bundle, MANIFEST);
@@ -94,13 +87,12 @@ static bool stage(const struct release *release, const char *program, GError **e
 }
 
 /* make rebuilds for a changed source, but not for a changed rule. */
-static void forget_build_if_rules_change(const json_t *own, const json_t *offered)
+static void forget_build_if_rules_change(const struct manifest *own, const struct manifest *offered)
 {
-    json_t *files = json_object_get(offered, "files");
-    for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
-        const char *name = json_object_iter_key(at);
+    for (GTreeNode *node = g_tree_node_first(offered->files); node; node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
         if ((strcmp(name, "Makefile") == 0 || g_str_has_suffix(name, ".mk")) &&
-            !json_text_is(json_object_get(own, "files"), name, json_text(files, name))) {
+            !manifest_has(own, name, g_tree_node_value(node))) {
             files_remove("build/obj");
             files_remove("build/worker");
             files_remove("build/plugins");
@@ -110,10 +102,10 @@ static void forget_build_if_rules_change(const json_t *own, const json_t *offere
 }
 
 /* A merge that was left in conflict can make the copy's manifest unreadable. */
-static json_t *read_own_manifest(GError **error)
+static struct manifest *read_own_manifest(GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    json_t *manifest = json_read(MANIFEST, &cause);
+    struct manifest *manifest = manifest_read(MANIFEST, &cause);
     if (!manifest)
         (void)fail_with(error,
                         "%s\nIf a git pull has stopped on conflicts, undo it first: "
@@ -124,20 +116,17 @@ static json_t *read_own_manifest(GError **error)
 
 static bool apply(const struct release *release, GError **error)
 {
-    json_auto_t *own = read_own_manifest(error);
+    g_autorecord struct manifest *own = read_own_manifest(error);
     if (!own)
         return false;
     forget_build_if_rules_change(own, release->manifest);
     if (!install(".", own, release->manifest, release->bundle, NULL, error) ||
         !stubs_catch_up(error))
         return false;
-    const json_t *lessons = json_object_get(release->manifest, "lessons");
-    for (size_t i = 0; i < json_array_size(lessons); i++) {
-        const json_t *id = json_array_get(lessons, i);
-        if (json_is_string(id) && !has_lesson(own, id)) {
-            g_autofree char *safe = text_safe(json_string_value(id));
+    FOR_EACH (const char, id, release->manifest->lessons) {
+        g_autofree char *safe = text_safe(id);
+        if (!has_lesson(own, id))
             printf("New lesson: lessons/%s/README.md\n", safe);
-        }
     }
     unlink(RESUME_MAKEFILE);
     unlink(STAGED_RELEASE);
@@ -154,7 +143,7 @@ static bool resume(GError **error)
 
 static bool update_from(const char *from, bool remember, const char *program, GError **error)
 {
-    json_auto_t *own = read_own_manifest(error);
+    g_autorecord struct manifest *own = read_own_manifest(error);
     if (!own)
         return false;
     g_autofree char *name = source_name(from);
@@ -176,17 +165,17 @@ static bool update_from(const char *from, bool remember, const char *program, GE
     return true;
 }
 
-/* from is NULL unless it was given. Without it, the source is beside, or else the remembered one.
- */
-static bool update(const char *from, const char *beside, const char *program, GError **error)
+/* The source is the first there is of: FROM, the handout in which `make update OUT=...` was typed,
+ * and the remembered one. */
+static bool update(const char *from, const char *typed_in, const char *program, GError **error)
 {
     if (!check_copy(error))
         return false;
     bool resumed = is_resuming() && g_file_test(STAGED_RELEASE, G_FILE_TEST_EXISTS);
     if (resumed && !resume(error))
         return false;
-    g_autofree char *remembered = file_read(REMEMBERED_SOURCE, NULL);
-    const char *source = from ? from : beside ? beside : remembered;
+    g_autofree char *remembered = state_read(REMEMBERED_SOURCE);
+    const char *source = from ? from : typed_in ? typed_in : remembered;
     if (!source)
         return resumed ||
                fail_with(error, "Say where your instructor's latest handout is. It is "
@@ -217,14 +206,14 @@ static bool run(const char *typed_program, const char *typed_from, const char *o
 {
     g_autofree char *program = path_resolve(typed_program);
     g_autofree char *from = typed_from && *typed_from ? locate_source(typed_from) : NULL;
-    g_autofree char *beside = out ? g_get_current_dir() : NULL;
+    g_autofree char *typed_in = out ? g_get_current_dir() : NULL;
     g_autofree char *copy = path_typed(out ? out : ".");
     if (!program || chdir(copy) != 0)
         return fail_with(error, "%s: %s", program ? copy : typed_program, g_strerror(errno));
     /* Killing make can leave an earlier run at work. This one waits for it. */
     int lock = open(".", O_RDONLY | O_CLOEXEC);
     (void)flock(lock, LOCK_EX);
-    bool updated = update(from, beside, program, error);
+    bool updated = update(from, typed_in, program, error);
     close(lock);
     return updated;
 }

@@ -3,21 +3,21 @@
 .PHONY: update
 
 PROGRAMS += $B/bin/update $B/bin/stubs
-STUBS_SOURCES := grader/core/pack/install.c grader/student/update/stubs.c \
-                 $(addprefix grader/core/base/,fail.c files.c json.c spawn.c text.c)
 
-$B/bin/stubs: $(call objects,grader/student/update/stubs_main.c $(STUBS_SOURCES))
-	@mkdir -p $(@D)
-	$Q$(CC) $(VARIANT_FLAGS_$(VARIANT)) $(LDFLAGS) -o $@ $^ $(GRADER_LIBS) -lm
+# Of the core, these need only the base and the top layer, so an update can mend any other.
+STUBS_SOURCES := grader/student/update/stubs.c $(filter-out %/bundle.c %/pool.c grader/core/base/system_%, \
+                   $(wildcard grader/core/base/*.c grader/core/pack/*.c))
 
-# Built in one step and then moved, since a compiler that is killed leaves half an object, which make
-# would take for a whole one.
-$B/bin/update: grader/student/update/main.c grader/student/update/source.c grader/core/pack/bundle.c $(STUBS_SOURCES) \
-               $(wildcard grader/student/update/*.h grader/core/base/*.h) grader/core/pack/bundle.h \
-               | $(call needs,student archive)
-	@mkdir -p $(@D)
-	$Q$(COMPILE) -O0 $(GRADER_FLAGS) $(call package_flags,libarchive) $(LDFLAGS) -o $@.$$$$ \
-	    $(filter %.c,$^) $(call package_libs,glib-2.0 jansson libarchive) -lm && mv -f $@.$$$$ $@
+$B/bin/stubs: LIBS = $(call package_libs,glib-2.0 jansson)
+$B/bin/stubs: $(call objects,grader/student/update/stubs_main.c $(STUBS_SOURCES)) $(SUPPORT_OBJECTS)
+	$Q$(LINK)
+
+$B/obj/grader/student/update/source.o: FLAGS = $(GRADER_FLAGS) $(call package_flags,libarchive)
+$B/obj/grader/student/update/source.o: | $(call needs,archive)
+$B/bin/update: LIBS = $(call package_libs,glib-2.0 jansson libarchive)
+$B/bin/update: $(call objects,grader/student/update/main.c grader/student/update/source.c \
+                 grader/core/pack/bundle.c $(STUBS_SOURCES)) $(SUPPORT_OBJECTS)
+	$Q$(LINK)
 
 update: $B/bin/update ## Bring this copy to the latest handout [FROM=folder, zip or git URL] [OUT=another copy]
 	@$B/bin/update $(call option,--from,FROM) $(call option,--out,OUT)

@@ -20,7 +20,7 @@ enum {
 
 void release_free(struct release *release)
 {
-    json_decref(release->manifest);
+    record_free(release->manifest);
     g_tree_unref(release->bundle);
     g_free(release);
 }
@@ -30,10 +30,10 @@ char *source_name(const char *from)
     return text_replace(from, "://[^/]*@", "://");
 }
 
-static json_t *parse_json(GBytes *bytes, const char *name, GError **error)
+static char *decode(GBytes *bytes)
 {
-    g_autoptr(GString) text = text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    return json_parse(text->str, name, error);
+    return g_string_free(text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)),
+                         FALSE);
 }
 
 /* Where a handout's files are: under top in the unpacked entries of a zip, or else on the disk. */
@@ -75,27 +75,26 @@ static GBytes *with_unix_line_ends(GBytes *bytes)
 /* An instructor may change or delete these in the handout itself: grading needs none of them. */
 static bool is_optional(const char *name)
 {
-    return *name == '.' || g_str_has_suffix(name, ".md") || g_str_has_prefix(name, "exercises/");
+    return *name == '.' || g_str_has_suffix(name, ".md") || is_exercise_path(name);
 }
 
 static bool add_file(struct release *release, const struct place *place, const char *name,
                      GError **error)
 {
-    json_t *files = json_object_get(release->manifest, "files");
     g_autoptr(GBytes) bytes = NULL;
     if (!fetch(place, name, &bytes, error))
         return false;
     g_autofree char *hash = bytes ? content_hash(bytes) : NULL;
-    if (!is_optional(name) && !(hash && json_text_is(files, name, hash)))
+    if (!is_optional(name) && !manifest_has(release->manifest, name, hash))
         return fail_with(error,
                          "Its %s %s. Fetch the handout again; if that does not help, ask your "
                          "instructor to run make handout again.",
                          name, bytes ? "is not as it was handed out" : "is missing");
     if (!bytes) {
-        json_object_del(files, name);
+        g_tree_remove(release->manifest->files, name);
         return true;
     }
-    json_set_text(files, name, hash);
+    map_set(release->manifest->files, name, hash);
     g_tree_replace(release->bundle, g_strdup(name), with_unix_line_ends(bytes));
     return true;
 }
@@ -109,25 +108,26 @@ static bool add_stub(struct release *release, const struct place *place, const c
         return false;
     if (!bytes)
         return fail_with(error, "Its %s is missing. Fetch the handout again.", table_path);
-    json_auto_t *table = parse_json(bytes, table_path, error);
-    if (table)
-        bundle_add_text(release->bundle, name, json_text(table, "stub"));
-    return table != NULL;
+    g_autofree char *table = decode(bytes);
+    g_autofree char *stub = table_parse_stub(table, table_path, error);
+    if (stub)
+        bundle_add_text(release->bundle, name, stub);
+    return stub != NULL;
 }
 
 static bool read_files(struct release *release, const struct place *place, GError **error)
 {
-    if (json_object_get(release->manifest, "unfinished"))
+    if (release->manifest->partial)
         return fail_with(error, "It was only partly written. Ask your instructor to run make "
                                 "handout again.");
-    json_auto_t *files = json_copy(json_object_get(release->manifest, "files"));
-    if (!json_object_get(files, "Makefile"))
+    g_autorecord struct manifest *listed = record_copy(release->manifest);
+    if (!g_tree_lookup(listed->files, "Makefile"))
         return fail_with(error, "It is not a whole handout: its " MANIFEST " lists no Makefile.");
-    for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
-        const char *name = json_object_iter_key(at);
+    for (GTreeNode *node = g_tree_node_first(listed->files); node; node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
         if (!is_handout_path(name))
             return fail_with(error, "It lists %s, which lies outside a handout's files.", name);
-        g_autofree char *table = stub_table_path(files, name);
+        g_autofree char *table = stub_table_path(listed, name);
         if (!(table ? add_stub(release, place, name, table, error)
                     : add_file(release, place, name, error)))
             return false;
@@ -142,7 +142,8 @@ static struct release *read_place(const struct place *place, GError **error)
         return NULL;
     g_autoptr(Release) release = g_new0(struct release, 1);
     release->bundle = bundle_new();
-    release->manifest = parse_json(bytes, MANIFEST, error);
+    g_autofree char *text = decode(bytes);
+    release->manifest = manifest_parse(text, MANIFEST, error);
     return release->manifest && read_files(release, place, error) ? g_steal_pointer(&release)
                                                                   : NULL;
 }

@@ -2,10 +2,10 @@
 #ifndef STUDENT_UPDATE_SOURCE_H
 #define STUDENT_UPDATE_SOURCE_H
 
-#include "core/base/json.h"
+#include "core/pack/manifest.h"
 
 typedef struct release {
-    json_t *manifest;
+    struct manifest *manifest;
     GTree *bundle; /* the files that the manifest lists, with the latest stubs for exercises */
 } Release;
 

@@ -7,17 +7,28 @@
 
 #include <stdio.h>
 
-char *stub_table_path(const json_t *files, const char *name)
+#define BEFORE "build/stubs/before"
+#define NOW "build/stubs/now"
+
+char *stub_table_path(const struct manifest *manifest, const char *name)
 {
-    if (!g_str_has_prefix(name, "exercises/") || !is_handout_path(name))
+    if (!is_exercise_path(name) || !is_handout_path(name))
         return NULL;
-    g_autofree char *id = text_match(name, "^exercises/([^/]+)/[^/]+\\.c$");
-    g_autofree char *stub = g_strconcat("lessons", name + strlen("exercises"), NULL);
-    return id && json_object_get(files, stub) ? g_strdup_printf("data/tables/%s.json", id) : NULL;
+    g_autofree char *id = text_match(name, "^[^/]+/([^/]+)/[^/]+\\.c$");
+    g_autofree char *stub = exercise_stub_path(name);
+    return id && g_tree_lookup(manifest->files, stub) ? g_strdup_printf("data/tables/%s.json", id)
+                                                      : NULL;
 }
 
-bool state_write(const char *path, const char *text, GError **error)
+char *state_read(const char *name)
 {
+    g_autofree char *path = g_build_filename(UPDATE_STATE, name, NULL);
+    return file_read(path, NULL);
+}
+
+bool state_write(const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(UPDATE_STATE, name, NULL);
     const char *ignore = UPDATE_STATE "/.gitignore";
     return (g_file_test(ignore, G_FILE_TEST_EXISTS) || file_write(ignore, "*\n", error)) &&
            file_write(path, text, error);
@@ -25,23 +36,17 @@ bool state_write(const char *path, const char *text, GError **error)
 
 static bool show_change(const char *exercise, const char *before, const char *now, GError **error)
 {
-    const char *const argv[] = {"diff",
-                                "-u",
-                                "-L",
-                                "the stub before",
-                                "-L",
-                                "the stub now",
-                                "build/stubs/before",
-                                "build/stubs/now",
-                                NULL};
-    if (!file_write(argv[6], before, error) || !file_write(argv[7], now, error))
+    const char *const argv[] = {"diff", "-u", "-L", "the stub before", "-L", "the stub now",
+                                BEFORE, NOW,  NULL};
+    if (!file_write(BEFORE, before, error) || !file_write(NOW, now, error))
         return false;
     g_autofree char *difference = NULL;
     (void)spawn(argv, &difference, NULL); /* diff fails whenever the files differ */
     g_autofree char *safe = text_safe(difference ? difference : "(Install diff to see how.)\n");
+    g_autofree char *stub = exercise_stub_path(exercise);
     printf("\n%s has your work, and is left as it is. Its stub has changed:\n%s"
-           "The whole new stub is lessons%s.\n\n",
-           exercise, safe, exercise + strlen("exercises"));
+           "The whole new stub is %s.\n\n",
+           exercise, safe, stub);
     return fflush(stdout) == 0 || fail_with(error, "The change could not be shown.");
 }
 
@@ -52,17 +57,18 @@ static bool is_stub(const char *work_hash, const char *stub)
 }
 
 /* The stub that the student last knew of is recorded last, so that a change is never missed. */
-static bool catch_up(const char *exercise, const char *stub, const json_t *earlier, GError **error)
+static bool catch_up(const char *exercise, const char *stub, const GPtrArray *earlier,
+                     GError **error)
 {
-    g_autofree char *record = g_strconcat(UPDATE_STATE "/", exercise, ".stub", NULL);
-    g_autofree char *recorded = file_read(record, NULL);
-    const char *known = recorded ? recorded : json_string_value(json_array_get(earlier, 0));
+    g_autofree char *record = g_strconcat(exercise, ".stub", NULL);
+    g_autofree char *recorded = state_read(record);
+    const char *known = recorded ? recorded : earlier && earlier->len ? earlier->pdata[0] : NULL;
     g_autoptr(GBytes) work = file_read_bytes(exercise, SIZE_MAX, NULL);
     g_autofree char *hash = work ? content_hash(work) : NULL;
     if (hash && !is_stub(hash, stub)) {
         bool untouched = is_stub(hash, known);
-        for (size_t i = 0; i < json_array_size(earlier); i++)
-            untouched |= is_stub(hash, json_string_value(json_array_get(earlier, i)));
+        FOR_EACH (const char, old_stub, earlier)
+            untouched |= is_stub(hash, old_stub);
         if (untouched && !g_file_test(exercise, G_FILE_TEST_IS_SYMLINK)) {
             if (!file_write(exercise, stub, error))
                 return false;
@@ -78,15 +84,15 @@ static bool catch_up(const char *exercise, const char *stub, const json_t *earli
 bool stubs_catch_up(GError **error)
 {
     /* A damaged file is no reason to stop here, since make update is what mends it. */
-    json_auto_t *manifest = json_read(MANIFEST, NULL);
-    json_auto_t *history = json_read(EARLIER_STUBS, NULL);
-    json_t *files = json_object_get(manifest, "files");
-    for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
-        const char *name = json_object_iter_key(at);
-        g_autofree char *path = stub_table_path(files, name);
-        json_auto_t *table = path ? json_read(path, NULL) : NULL;
-        const json_t *earlier = json_object_get(json_object_get(history, "stubs"), name);
-        if (*json_text(table, "stub") && !catch_up(name, json_text(table, "stub"), earlier, error))
+    g_autorecord struct manifest *manifest = manifest_read(MANIFEST, NULL);
+    g_autoptr(GPtrArray) histories = stub_histories_read(EARLIER_STUBS, NULL);
+    for (GTreeNode *node = manifest ? g_tree_node_first(manifest->files) : NULL; node;
+         node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node);
+        g_autofree char *path = stub_table_path(manifest, name);
+        g_autofree char *stub = path ? table_read_stub(path, NULL) : NULL;
+        const struct stub_history *history = histories ? records_find(histories, name) : NULL;
+        if (stub && *stub && !catch_up(name, stub, history ? history->stubs : NULL, error))
             return false;
     }
     return true;

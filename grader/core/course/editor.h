@@ -1,0 +1,13 @@
+/* What lets an editor understand the exercises. */
+#ifndef CORE_COURSE_EDITOR_H
+#define CORE_COURSE_EDITOR_H
+
+#include "core/course/course.h"
+
+/* clangd reads this file, at the top of the course. */
+#define EDITOR_FLAGS_FILE "compile_flags.txt"
+
+/* Its text, which leads to the headers of these lessons. */
+char *editor_flags(const GPtrArray *lessons);
+
+#endif
