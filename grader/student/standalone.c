@@ -146,7 +146,8 @@ static bool compile(const struct grader *grader, const struct lesson *lesson, en
  * read that as the grader does, a copy in UTF-8 with the same lines. */
 static char *readable_source(const struct lesson *lesson, const char *exercise, GError **error)
 {
-    g_autofree char *text = file_read(exercise, error);
+    g_autofree char *decoded = file_read(exercise, error);
+    g_autofree char *text = decoded ? dialect_plain_source(lesson, decoded) : NULL;
     g_autofree char *saved = NULL;
     if (!text || !g_file_get_contents(exercise, &saved, NULL, error))
         return NULL;

@@ -18,6 +18,7 @@ static const struct {
     {"inline int one(void) { return 1; }", "if (!one()) return;"},
     {"#define _GNU_SOURCE", "if (exp10(0) != 1) return;"},
     {"/* caf\xe9, in Latin-1 */", ""},
+    {"#include \"../../lessons/01-softmax/softmax.h\"\n# include \"..\\Course.h\"", ""},
     /* Names that C leaves to the student, and that the system's headers may take. */
     {"static size_t index(size_t i) { return i; }", "if (index(3) != 3) return;"},
     {"double random(int i) { return i * M_E; }", "if (random(0) != 0) return;"},
@@ -174,6 +175,15 @@ START_TEST(any_editor_gives_the_same_grade)
 }
 END_TEST
 
+START_TEST(a_file_may_end_as_on_dos)
+{
+    write_answer("", "");
+    assert_run(0, "printf '\\032' >> " EXERCISE);
+    const json_t *lesson = grade_first("");
+    assert_verdict(lesson, "passed", 10);
+}
+END_TEST
+
 START_TEST(a_mistake_is_named_however_it_is_written)
 {
     write_answer("", "double s = 0; for (size_t i = n; i--;) s += probs[i] = pow(M_E, logits[i]); "
@@ -248,6 +258,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_error_is_found_behind_many_warnings_and_on_a_long_line);
     tcase_add_loop_test(tests, compile_errors_name_the_cause, 0, G_N_ELEMENTS(typos));
     tcase_add_loop_test(tests, any_editor_gives_the_same_grade, 0, G_N_ELEMENTS(editors));
+    tcase_add_test(tests, a_file_may_end_as_on_dos);
     tcase_add_test(tests, a_mistake_is_named_however_it_is_written);
     tcase_add_test(tests, a_blank_is_unfinished_and_names_its_line);
     tcase_add_test(tests, hidden_failures_name_only_their_topic);

@@ -1,6 +1,6 @@
 #include "core/run/dialect.h"
 
-#include <string.h>
+#include "core/base/text.h"
 
 /* Apple's headers declare their own additions unless they are told not to. */
 #define STANDARD "-std=c11", "-D_ANSI_SOURCE", "-D_C99_SOURCE"
@@ -18,6 +18,20 @@ const char *const *dialect_flags(enum dialect dialect)
         [DIALECT_C11] = {STANDARD},
     };
     return flags[dialect];
+}
+
+char *dialect_plain_source(const struct lesson *lesson, const char *source)
+{
+    char *plain = text_replace(source, "\\x1a\\s*\\z", "");
+    const char *const headers[] = {lesson->header, "course.h"};
+    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) {
+        g_autofree char *before = plain;
+        g_autofree char *pattern = g_strdup_printf(
+            "^[ \t]*#[ \t]*include[ \t]*\\K\"([^\"\n]*[/\\\\])?(?i)\\Q%s\\E\"", headers[i]);
+        g_autofree char *name = g_strdup_printf("\"%s\"", headers[i]);
+        plain = text_replace(before, pattern, name);
+    }
+    return plain;
 }
 
 bool dialect_may_help(enum dialect dialect, const char *source)

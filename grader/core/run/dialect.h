@@ -3,7 +3,7 @@
 #ifndef CORE_RUN_DIALECT_H
 #define CORE_RUN_DIALECT_H
 
-#include <stdbool.h>
+#include "core/course/course.h"
 
 enum dialect {
     DIALECT_C11_WITH_CONSTANTS, /* and M_PI and its like, which most textbooks take for granted */
@@ -17,5 +17,9 @@ const char *const *dialect_flags(enum dialect dialect);
 
 /* Whether a dialect could accept a source that those before it refused. */
 bool dialect_may_help(enum dialect dialect, const char *source);
+
+/* An exercise as the compiler is given it, line for line. An editor may have spelt the lesson's
+ * header with its folder or in another letter case, or ended the file with DOS's Ctrl-Z. */
+char *dialect_plain_source(const struct lesson *lesson, const char *source);
 
 #endif

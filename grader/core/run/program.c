@@ -16,7 +16,7 @@ struct program *program_start(struct sandbox *sandbox, const struct lesson *less
                                 lesson,
                                 build,
                                 helpers,
-                                g_strdup(source),
+                                dialect_plain_source(lesson, source),
                                 .folder = sandbox_new_folder(sandbox, error),
                                 .compilation.blanks = g_array_new(FALSE, FALSE, sizeof(int))};
     if (!program->folder || !compile_start(program, error))
