@@ -1,6 +1,6 @@
 /* Reading archives. The few files that matter are copied end to end into one nameless file, which
  * is then mapped, so a large download takes little memory and a killed run leaves nothing. */
-#include "class/entries.h"
+#include "class/archives.h"
 
 #include "core/verdict/locate.h"
 

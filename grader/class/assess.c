@@ -1,181 +1,263 @@
-/* One student: from what FROM offers and what OUT has, to a result. */
+#include "class/assess.h"
+
 #include "class/history.h"
-#include "core/verdict/untyped.h"
+#include "class/save.h"
+#include "core/base/pool.h"
 
 /* One student's result while it is being made. */
 struct assessment {
     const struct run *run;
-    const char *key;
-    json_t *earlier, *lessons, *histories, *doubts, *listing;
-    GPtrArray *files;
-    bool keeps_earlier, has_older; /* some of OUT's work counts; some of FROM's is older than it */
+    struct student_result *result;
+    const struct student_result *earlier; /* or NULL */
+    GPtrArray *files;                     /* the GBytes of each lesson so far, or NULL */
+    bool keeps_earlier;                   /* some of OUT's work counts in place of FROM's */
+    bool has_older;                       /* some of FROM's work is older than OUT's */
 };
 
-static struct assessment assessment_begin(const struct run *run, const json_t *who)
+static struct assessment assessment_begin(const struct run *run, const struct student *who,
+                                          const struct student_result *earlier)
 {
-    const char *key = json_text(who, "key");
-    return (struct assessment){.run = run,
-                               .key = key,
-                               .earlier = earlier_result(run, key),
-                               .lessons = json_array(),
-                               .histories = json_object(),
-                               .doubts = json_array(),
-                               .files =
-                                   g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
+    struct student_result *result = record_new(&student_result_schema);
+    student_assign(&result->student, who);
+    return (struct assessment){run, result, earlier, g_ptr_array_new(), false, false};
 }
 
-/* Takes the verdict over. */
-static void assessment_add(struct assessment *assessment, json_t *verdict,
-                           const struct history *history, GBytes *file)
+/* Takes the verdict and the history over. The file must last until the result is saved. */
+static void assessment_add(struct assessment *assessment, struct lesson_result *verdict,
+                           struct history *history, GBytes *file)
 {
-    json_t *saved = history_json(history);
-    json_object_set_new(assessment->histories, json_text(verdict, "id"), saved);
-    json_array_append_new(assessment->lessons, verdict);
-    g_ptr_array_add(assessment->files, file ? g_bytes_ref(file) : NULL);
-    json_t *doubt = json_object_get(saved, "doubt");
-    for (size_t i = 0; doubt && i < json_array_size(assessment->doubts); i++)
-        doubt = json_equal(doubt, json_array_get(assessment->doubts, i)) ? NULL : doubt;
-    json_array_append(assessment->doubts, doubt);
+    struct student_result *result = assessment->result;
+    g_ptr_array_add(result->total.lessons, verdict);
+    g_ptr_array_add(result->histories, history);
+    g_ptr_array_add(assessment->files, file);
+    if (*history->doubt &&
+        !g_ptr_array_find_with_equal_func(result->doubts, history->doubt, g_str_equal, NULL))
+        g_ptr_array_add(result->doubts, g_strdup(history->doubt));
 }
 
-static json_t *assessment_save(struct assessment *assessment, const json_t *who)
+/* What a sheet once told stays known, and work that is kept stays as late as it was. */
+static void carry_over(const struct assessment *assessment, const struct student *was,
+                       struct student *who)
 {
-    /* What a sheet once told stays known, and work that is kept stays as late as it was. */
-    json_t *student = json_deep_copy(who);
-    const json_t *was = json_object_get(assessment->earlier, "student");
-    if (json_object_get(was, "listed_as"))
-        json_object_update_new(student, pick_members(was, "name listed_as"));
-    json_object_update_new(student, pick_members(was, "members unsubmitted"));
-    if (assessment->has_older || (assessment->keeps_earlier && json_flag(was, "late")))
-        json_object_update_new(
-            student, pick_members(was, assessment->has_older ? "late submitted" : "late"));
-
-    json_auto_t *result = untyped_total(assessment->lessons);
-    json_object_set_new(result, "student", student);
-    json_object_set_new(result, "doubts", assessment->doubts);
-    json_object_set(result, "files", assessment->listing);
-    json_object_set_new(result, "history", assessment->histories);
-    json_t *row = student_save(assessment->run, result, (GBytes *const *)assessment->files->pdata,
-                               assessment->earlier);
-    json_decref(assessment->earlier);
-    json_decref(assessment->lessons);
-    g_ptr_array_unref(assessment->files);
-    return row;
+    if (*was->listed_as) {
+        record_set(&who->name, was->name);
+        record_set(&who->listed_as, was->listed_as);
+    }
+    if (was->members->len > 0) {
+        g_ptr_array_unref(who->members);
+        who->members = g_ptr_array_ref(was->members);
+    }
+    if (*was->unsubmitted)
+        record_set(&who->unsubmitted, was->unsubmitted);
+    if (assessment->has_older || (assessment->keeps_earlier && was->late))
+        who->late = was->late;
+    if (assessment->has_older && *was->submitted)
+        record_set(&who->submitted, was->submitted);
 }
 
-json_t *student_fail(const struct run *run, const json_t *who, const char *message)
+static struct row *assessment_save(struct assessment *assessment)
 {
-    struct assessment assessment = assessment_begin(run, who);
-    for (guint i = 0; i < run->lessons->len; i++) {
-        const struct lesson *lesson = run->lessons->pdata[i];
-        g_autoptr(History) history = history_read(run, assessment.key, assessment.earlier, lesson);
+    g_autorecord struct student_result *result = assessment->result;
+    g_autoptr(GPtrArray) files = assessment->files;
+    if (assessment->earlier)
+        carry_over(assessment, &assessment->earlier->student, &result->student);
+    result_add_up(&result->total);
+    return student_save(assessment->run, result, files, assessment->earlier);
+}
+
+/* The row of a student whose last result cannot be read. Their files in OUT are left alone. */
+static struct row *unreadable_row(const struct run *run, const struct student *who,
+                                  const GError *error)
+{
+    g_autofree char *message = g_strdup_printf(
+        "%s. Repair that file, or delete it to grade this student afresh.", error->message);
+    g_autorecord struct student_result *result = record_new(&student_result_schema);
+    student_assign(&result->student, who);
+    FOR_EACH (const struct lesson, lesson, run->lessons)
+        g_ptr_array_add(result->total.lessons,
+                        result_without_work(run->grader, lesson, STATUS_ERROR, message));
+    result_add_up(&result->total);
+    return row_new(result);
+}
+
+struct row *student_fail(const struct run *run, const struct student *who, const char *message)
+{
+    g_autoptr(GError) error = NULL;
+    g_autorecord struct student_result *earlier = NULL;
+    if (!student_load(run, who->key, &earlier, &error))
+        return unreadable_row(run, who, error);
+    struct assessment assessment = assessment_begin(run, who, earlier);
+    FOR_EACH (const struct lesson, lesson, run->lessons) {
+        struct history *history = history_read(run, who->key, earlier, lesson);
         /* The work in FROM was not looked at, and may be later than the file that is kept. */
-        if (!history->doubt && !history->mended)
-            history->doubt = g_strdup("A run failed on this student's work. Run again with it.");
-        assessment_add(&assessment,
-                       untyped(result_without_work(run->grader, lesson, STATUS_ERROR, message)),
+        if (!*history->doubt && !history->mended)
+            record_set(&history->doubt, "A run failed on this student's work. Run again with it.");
+        assessment_add(&assessment, result_without_work(run->grader, lesson, STATUS_ERROR, message),
                        history, history->kept);
     }
-    return assessment_save(&assessment, who);
+    return assessment_save(&assessment);
 }
 
-static json_t *judge_offer(struct grader *grader, const struct lesson *lesson,
-                           const struct offer *offer, struct history *history)
+static struct lesson_result *judge_offer(struct grader *grader, const struct lesson *lesson,
+                                         const struct offer *offer, struct history *history)
 {
-    json_t *verdict =
+    struct lesson_result *verdict =
         offer->file
-            ? untyped(grade_file(grader, lesson, offer->file))
-            : untyped(result_without_work(
-                  grader, lesson, offer->failed ? STATUS_ERROR : STATUS_MISSING, offer->absence));
-    json_set_text(verdict, "file", offer->path);
+            ? grade_file(grader, lesson, offer->file)
+            : result_without_work(grader, lesson, offer->failed ? STATUS_ERROR : STATUS_MISSING,
+                                  offer->absence);
+    record_set(&verdict->file, offer->path);
     bool doubted =
-        (offer->certainty == SURE_IF_PASSED && !json_text_is(verdict, "status", "passed")) ||
-        (offer->certainty == SURE_IF_COMPILED && json_text_is(verdict, "status", "compile_error"));
-    if (doubted && !history->doubt)
-        history->doubt = g_strconcat(
-            offer->note, offer->certainty == SURE_IF_COMPILED ? " It does not compile." : "", NULL);
+        (offer->certainty == SURE_IF_PASSED && verdict->status != STATUS_PASSED) ||
+        (offer->certainty == SURE_IF_COMPILED && verdict->status == STATUS_COMPILE_ERROR);
+    if (doubted && offer->note && !*history->doubt)
+        record_printf(&history->doubt, "%s%s", offer->note,
+                      offer->certainty == SURE_IF_COMPILED ? " It does not compile." : "");
     else
-        json_set_text(verdict, "note", offer->note);
-    /* A document with nothing to grade beside it is left to the state "missing". */
+        record_set(&verdict->note, offer->note);
+    /* If nothing at all was found for the lesson, it is simply missing, and needs no review. */
     if (!offer->digest)
-        g_clear_pointer(&history->doubt, g_free);
+        record_set(&history->doubt, NULL);
     return verdict;
 }
 
 /* FROM has nothing that counts, so the file that OUT has is graded. offer is NULL if FROM lacks the
  * student. */
-static json_t *judge_kept(struct assessment *assessment, const struct lesson *lesson,
-                          const struct offer *offer, const struct history *history,
-                          enum choice choice)
+static struct lesson_result *judge_kept(struct assessment *assessment, const struct lesson *lesson,
+                                        const struct offer *offer, const struct history *history,
+                                        enum choice choice)
 {
     static const char *const causes[] = {[KEEP_NOTHING_OFFERED] = "FROM has no file",
                                          [KEEP_OVER_OLDER] = "FROM has an older upload",
                                          [KEEP_OVER_STUB] = "FROM has only the stub"};
     struct grader *grader = assessment->run->grader;
-    const json_t *was =
-        json_find(json_object_get(assessment->earlier, "lessons"), "id", lesson->id);
-    if (!history->kept && (offer || json_text_is(was, "status", "missing")))
-        return untyped(result_without_work(grader, lesson, STATUS_MISSING,
-                                           offer && offer->absence ? offer->absence
-                                                                   : json_text(was, "message")));
+    const struct lesson_result *was =
+        assessment->earlier ? records_find(assessment->earlier->total.lessons, lesson->id) : NULL;
+    const char *absence = offer && offer->absence ? offer->absence
+                          : was                   ? was->finding.message
+                                                  : "";
+    if (!history->kept && (offer || (was && was->status == STATUS_MISSING)))
+        return result_without_work(grader, lesson, STATUS_MISSING, absence);
     if (!history->kept)
-        return untyped(result_without_work(grader, lesson, STATUS_ERROR,
-                                           "Neither FROM nor OUT has this student's file."));
-    json_t *verdict = untyped(grade_file(grader, lesson, history->kept));
-    json_set_text(verdict, "file", *json_text(was, "file") ? json_text(was, "file") : lesson->file);
-    g_autofree char *note = NULL;
+        return result_without_work(grader, lesson, STATUS_ERROR,
+                                   "Neither FROM nor OUT has this student's file.");
+    struct lesson_result *verdict = grade_file(grader, lesson, history->kept);
+    record_set(&verdict->file, was && *was->file ? was->file : lesson->file);
     if (history->mended)
-        note = g_strdup_printf("%s was graded as the instructor mended it.", lesson->id);
-    else if (offer && choice < G_N_ELEMENTS(causes))
-        note = g_strdup_printf("%s for %s, so that of an earlier run was graded.", causes[choice],
-                               lesson->id);
-    json_set_text(verdict, "note", note);
-    if (!offer) {
-        if (!note && !json_flag(was, "from_earlier_run"))
-            json_object_set(verdict, "note", json_object_get(was, "note"));
+        record_printf(&verdict->note, "%s was graded as the instructor mended it.", lesson->id);
+    else if (offer && choice < G_N_ELEMENTS(causes) && causes[choice])
+        record_printf(&verdict->note, "%s for %s, so that of an earlier run was graded.",
+                      causes[choice], lesson->id);
+    else if (!offer && was && !was->from_earlier_run)
+        record_set(&verdict->note, was->note);
+    if (!offer)
         return verdict;
-    }
-    json_object_set_new(verdict, "from_earlier_run", json_true());
+    verdict->from_earlier_run = true;
     assessment->keeps_earlier = true;
     assessment->has_older |= choice == KEEP_OVER_OLDER;
-    json_t *listed = json_find(assessment->listing, "graded_as", lesson->id);
-    json_object_del(listed, "graded_as");
-    if (listed)
-        json_set_text(listed, "reason", "the file of an earlier run counts instead");
+    FOR_EACH (struct listed_file, listed, assessment->result->files)
+        if (strcmp(listed->graded_as, lesson->id) == 0) {
+            record_set(&listed->graded_as, NULL);
+            record_set(&listed->reason, "the file of an earlier run counts instead");
+        }
     return verdict;
 }
 
-json_t *student_judge(const struct run *run, json_t *who, const GArray *offers, json_t *listing)
+static struct row *judge(const struct run *run, const struct student *who, const GArray *offers,
+                         GPtrArray *listing, const struct student_result *earlier)
 {
     static const struct offer nothing;
-    struct assessment assessment = assessment_begin(run, who);
-    assessment.listing = listing;
+    struct assessment assessment = assessment_begin(run, who, earlier);
+    g_ptr_array_unref(assessment.result->files);
+    assessment.result->files = g_ptr_array_ref(listing);
     for (guint i = 0; i < run->lessons->len; i++) {
         const struct lesson *lesson = run->lessons->pdata[i];
         const struct offer *offer = offers ? &g_array_index(offers, struct offer, i) : NULL;
-        g_autoptr(History) history = history_read(run, assessment.key, assessment.earlier, lesson);
+        struct history *history = history_read(run, who->key, earlier, lesson);
         enum choice choice =
-            history_choose(run, lesson, assessment.key, history, offer ? offer : &nothing);
+            history_choose(run, lesson, who->key, history, offer ? offer : &nothing);
         bool taken =
             offer && choice == TAKE_OFFER && (offer->file || offer->failed || !history->kept);
-        json_t *verdict = taken ? judge_offer(run->grader, lesson, offer, history)
-                                : judge_kept(&assessment, lesson, offer, history,
-                                             choice == TAKE_OFFER ? KEEP_IN_DOUBT : choice);
+        struct lesson_result *verdict =
+            taken ? judge_offer(run->grader, lesson, offer, history)
+                  : judge_kept(&assessment, lesson, offer, history, choice);
         assessment_add(&assessment, verdict, history,
                        taken && offer->file ? offer->file : history->kept);
     }
-    return assessment_save(&assessment, who);
+    return assessment_save(&assessment);
 }
 
-json_t *student_grade(const struct run *run, const struct student *student)
+struct row *student_grade(const struct run *run, const struct student *who, const GArray *offers,
+                          GPtrArray *listing)
 {
-    json_auto_t *listing = json_array();
-    g_autoptr(GArray) offers = offers_find(run, student, listing);
-    return student_judge(run, student->who, offers, listing);
+    g_autoptr(GError) error = NULL;
+    g_autorecord struct student_result *earlier = NULL;
+    return student_load(run, who->key, &earlier, &error) ? judge(run, who, offers, listing, earlier)
+                                                         : unreadable_row(run, who, error);
 }
 
-json_t *student_regrade(const struct run *run, const json_t *earlier)
+struct absentees {
+    const struct run *run;
+    GPtrArray *keys;
+};
+
+/* The keys that have a result in OUT, and no row. */
+static GPtrArray *absent_keys(const struct run *run)
 {
-    return student_judge(run, json_object_get(earlier, "student"), NULL,
-                         json_object_get(earlier, "files"));
+    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (const struct row, row, run->rows)
+        g_hash_table_add(present, row->student.key);
+    GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *folder = run_path(run, "results");
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        if (*name == '.' || !g_str_has_suffix(name, ".json"))
+            continue;
+        g_autofree char *key = g_strndup(name, strlen(name) - strlen(".json"));
+        if (!g_hash_table_contains(present, key))
+            g_ptr_array_add(keys, g_steal_pointer(&key));
+    }
+    return keys;
+}
+
+static void *regrade_job(size_t index, void *data)
+{
+    const struct absentees *absent = data;
+    const char *key = absent->keys->pdata[index];
+    g_autorecord struct student_result *earlier = NULL;
+    GError *error = NULL;
+    if (!student_load(absent->run, key, &earlier, &error))
+        fault(error);
+    return earlier && strcmp(earlier->student.key, key) == 0
+               ? judge(absent->run, &earlier->student, NULL, earlier->files, earlier)
+               : NULL;
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+    return strcmp((*(struct row *const *)a)->student.key, (*(struct row *const *)b)->student.key);
+}
+
+bool run_keep_absent(struct run *run, GError **error)
+{
+    g_autoptr(GPtrArray) keys = absent_keys(run);
+    if (keys->len == 0)
+        return true;
+    if (!may_grade_others(run->grader, error))
+        return false;
+    struct absentees absent = {run, keys};
+    g_autoptr(GPtrArray) rows = pool_collect(keys->len, regrade_job, &row_schema, &absent);
+    guint failed = 0;
+    if (g_ptr_array_find(rows, NULL, &failed))
+        return fail_with(error,
+                         "%s/results/%s.json could not be graded again. If it is no "
+                         "student's result, move it away.",
+                         run->out, (const char *)keys->pdata[failed]);
+    g_ptr_array_extend_and_steal(run->rows, g_steal_pointer(&rows));
+    g_ptr_array_sort(run->rows, compare_rows);
+    note_add(run->notes, keys->len == 1 ? keys->pdata[0] : "Earlier students",
+             "%u not in FROM, and graded on the files of an earlier run. To drop a student, "
+             "delete their file in %s/results.",
+             keys->len, run->out);
+    return true;
 }

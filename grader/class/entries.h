@@ -24,9 +24,6 @@ struct entry {
 
 #define GRADESCOPE_NAMES "submission_metadata.yml"
 
-/* Marks a folder of results. It holds the choice of lessons, and the last finished run's scores. */
-#define RECORD_FILE "class.json"
-
 GPtrArray *entries_new(void);
 
 /* Add a file, which takes path over. */
@@ -34,15 +31,6 @@ struct entry *entries_add(GPtrArray *entries, char *path);
 
 /* Add a copy of entry under another path, which it takes over. */
 struct entry *entries_add_as(GPtrArray *entries, const struct entry *entry, char *path);
-
-/* All that is in a folder or an archive, in the order of the paths, but for folders of results.
- * codepage is that of a zip's names, or NULL for UTF-8. An archive that cannot be read to its end
- * is a failure, since people would be missing. */
-GPtrArray *entries_list(const struct grader *grader, const char *from, const char *codepage,
-                        GError **error);
-
-/* Add the contents of each archive among entries. One that cannot be read becomes ENTRY_REFUSED. */
-void entries_open_archives(const struct grader *grader, GPtrArray *entries);
 
 /* The first `most` bytes of a file whose contents were kept. */
 GBytes *entry_read(const struct entry *entry, size_t most, GError **error);
@@ -56,16 +44,7 @@ char *archive_stem(const char *name);
 /* Whether some lesson's exercise has this name, in any letter case. */
 bool is_exercise_name(const struct course *course, const char *name);
 
-/* For archives.c. Add an entry for a path as it was stored, or for the clutter that holds it. */
+/* Add an entry for a path as it was stored, or for the clutter that holds it. */
 struct entry *entries_add_stored(GPtrArray *entries, const char *within, const char *stored);
-
-/* What one submission's archives, or a whole download, may still unpack to. */
-struct allowance {
-    gint64 bytes, files;
-};
-
-/* Add what an archive holds, under its own path. On failure, what could be read has been added. */
-bool archive_list(const struct grader *grader, const struct entry *archive, const char *codepage,
-                  struct allowance *allowance, GPtrArray *entries, GError **error);
 
 #endif

@@ -13,48 +13,45 @@ static void add_block(GString *page, const char *caption, const char *text)
         html_add(page, "<pre>%s</pre>\n", text);
 }
 
-static void add_groups(GString *page, const json_t *lesson)
+static void add_groups(GString *page, const struct lesson_result *lesson)
 {
-    const json_t *tests = json_object_get(lesson, "tests");
-    if (json_array_size(tests) == 0)
+    if (lesson->groups->len == 0)
         return;
     html_add(
         page,
         "<details><summary>Points for each group of cases</summary><div class=\"wide\"><table>\n"
         "<tr><th>Function<th>Topic<th>Cases<th>Result<th class=\"n\">Points\n");
-    for (size_t i = 0; i < json_array_size(tests); i++) {
-        const json_t *test = json_array_get(tests, i);
-        const char *status = json_flag(test, "passed") ? "passed" : "failed";
+    FOR_EACH (const struct group_result, test, lesson->groups) {
+        const char *status = test->passed ? "passed" : "failed";
         html_add(page,
                  "<tr><td><code>%s</code><td>%s<td>%s<td><span class=\"tag %s\">%s</span>"
                  "<td class=\"n\">%s / %s\n",
-                 json_text(test, "function"), json_text(test, "topic"),
-                 json_flag(test, "hidden") ? "hidden" : "visible", status, status,
-                 score_figure(test, "score").text, score_figure(test, "max_score").text);
+                 test->function, test->topic, test->hidden ? "hidden" : "visible", status, status,
+                 score_figure(test->score).text, score_figure(test->max_score).text);
     }
     html_add(page, "</table></div></details>\n");
 }
 
-static void add_function(GString *page, const json_t *function)
+static void add_function(GString *page, const struct function_result *function)
 {
-    if (json_text_is(function, "status", "passed"))
+    if (function->status == STATUS_PASSED)
         return;
     html_add(page, "<h3><code>%s</code> <span class=\"quiet\">%s / %s</span></h3>\n",
-             json_text(function, "name"), score_figure(function, "score").text,
-             score_figure(function, "max_score").text);
-    if (*json_text(function, "explanation"))
-        html_add(page, "<p class=\"advice\">%s</p>\n", json_text(function, "explanation"));
-    add_block(page, NULL, json_text(function, "message"));
-    add_block(page, "It printed:", json_text(function, "printed"));
+             function->name, score_figure(function->score).text,
+             score_figure(function->max_score).text);
+    if (*function->explanation)
+        html_add(page, "<p class=\"advice\">%s</p>\n", function->explanation);
+    add_block(page, NULL, function->finding.message);
+    add_block(page, "It printed:", function->finding.printed);
 }
 
 /* As an image, a picture can run no script, and its ids do not meet another's. */
-static void add_tree(GString *page, const json_t *lesson)
+static void add_tree(GString *page, const struct lesson_result *lesson)
 {
-    if (!*json_text(lesson, "tree"))
+    if (!*lesson->tree)
         return;
     g_autoptr(GError) error = NULL;
-    g_autofree char *svg = picture_svg(json_text(lesson, "tree"), &error);
+    g_autofree char *svg = picture_svg(lesson->tree, &error);
     if (!svg) {
         html_add(page, "<p class=\"quiet\">The tree could not be drawn: %s</p>\n", error->message);
         return;
@@ -64,18 +61,17 @@ static void add_tree(GString *page, const json_t *lesson)
                            "<details%s><summary>The tree that your code made</summary><figure>"
                            "<img alt=\"A token tree drawn from your outputs\" "
                            "src=\"data:image/svg+xml;base64,%s\"></figure></details>\n",
-                           json_text_is(lesson, "status", "failed") ? " open" : "", encoded);
+                           lesson->status == STATUS_FAILED ? " open" : "", encoded);
 }
 
-static void add_source(GString *page, const json_t *lesson, GBytes *file)
+static void add_source(GString *page, const struct lesson_result *lesson, GBytes *file)
 {
-    if (!*json_text(lesson, "sha256"))
+    if (!*lesson->sha256)
         return;
     html_add(page,
              "<details><summary>The file that was graded</summary>\n<p class=\"quiet small\">%s<br>"
              "SHA-256 %s<br>Cases %s, compiled by %s</p>\n",
-             json_text(lesson, "file"), json_text(lesson, "sha256"),
-             json_text(lesson, "cases_version"), json_text(lesson, "compiler"));
+             lesson->file, lesson->sha256, lesson->cases_version, lesson->compiler);
     g_autoptr(GString) source =
         file ? text_decode(g_bytes_get_data(file, NULL), g_bytes_get_size(file)) : NULL;
     if (source && strlen(source->str) == source->len) {
@@ -89,84 +85,78 @@ static void add_source(GString *page, const json_t *lesson, GBytes *file)
     html_add(page, "</details>\n");
 }
 
-static void add_lesson(GString *page, const json_t *lesson, GBytes *file)
+static void add_lesson(GString *page, const struct lesson_result *lesson, GBytes *file)
 {
-    const char *status = json_text(lesson, "status");
     html_add(page,
              "<section id=\"%s\">\n<h2>%s <span class=\"tag %s\">%s</span>"
              "<span class=\"points\">%s / %s</span></h2>\n",
-             json_text(lesson, "id"), json_text(lesson, "title"), status, status_words(status),
-             score_figure(lesson, "score").text, score_figure(lesson, "max_score").text);
-    if (*json_text(lesson, "note"))
-        html_add(page, "<p class=\"advice\">%s</p>\n", json_text(lesson, "note"));
-    if (strcmp(status, "error") == 0)
+             lesson->id, lesson->title, status_names[lesson->status], status_words(lesson->status),
+             score_figure(lesson->score).text, score_figure(lesson->max_score).text);
+    if (*lesson->note)
+        html_add(page, "<p class=\"advice\">%s</p>\n", lesson->note);
+    if (lesson->status == STATUS_ERROR)
         html_add(page, "<p>The grader failed here. That is not your mistake, and the lesson has no "
                        "score yet.</p>\n");
-    else if (strcmp(status, "missing") == 0)
-        html_add(page, "<p>%s</p>\n", json_text(lesson, "message"));
+    else if (lesson->status == STATUS_MISSING)
+        html_add(page, "<p>%s</p>\n", lesson->finding.message);
     else
-        add_block(page, NULL, json_text(lesson, "message"));
-    const json_t *functions = json_object_get(lesson, "functions");
-    for (size_t i = 0; i < json_array_size(functions); i++)
-        add_function(page, json_array_get(functions, i));
-    if (strcmp(status, "failed") == 0)
-        add_block(page, "The compiler warned:", json_text(lesson, "warnings"));
+        add_block(page, NULL, lesson->finding.message);
+    FOR_EACH (const struct function_result, function, lesson->functions)
+        add_function(page, function);
+    if (lesson->status == STATUS_FAILED)
+        add_block(page, "The compiler warned:", lesson->warnings);
     add_tree(page, lesson);
     add_groups(page, lesson);
     add_source(page, lesson, file);
     html_add(page, "</section>\n");
 }
 
-static void add_files(GString *page, const json_t *files)
+static void add_files(GString *page, const GPtrArray *files)
 {
-    if (json_array_size(files) == 0)
+    if (files->len == 0)
         return;
     html_add(page,
-             "<section><h2>What was handed in</h2>\n<details><summary>%zu file%s</summary>"
+             "<section><h2>What was handed in</h2>\n<details><summary>%u file%s</summary>"
              "<div class=\"wide\"><table>\n<tr><th>File<th>What became of it\n",
-             json_array_size(files), json_array_size(files) == 1 ? "" : "s");
-    for (size_t i = 0; i < json_array_size(files); i++) {
-        const json_t *file = json_array_get(files, i);
-        const char *lesson = json_text(file, "graded_as");
-        html_add(
-            page, "<tr><td><code>%s</code><td>%s%s\n", json_text(file, "path"),
-            *lesson ? "graded as " : "not graded: ", *lesson ? lesson : json_text(file, "reason"));
+             files->len, files->len == 1 ? "" : "s");
+    FOR_EACH (const struct listed_file, file, files) {
+        const char *lesson = file->graded_as;
+        html_add(page, "<tr><td><code>%s</code><td>%s%s\n", file->path,
+                 *lesson ? "graded as " : "not graded: ", *lesson ? lesson : file->reason);
     }
     html_add(page, "</table></div></details></section>\n");
 }
 
-char *feedback_page(const struct run *run, const json_t *result, GBytes *const *files)
+char *feedback_page(const struct run *run, const struct student_result *result,
+                    const GPtrArray *files)
 {
-    const json_t *who = json_object_get(result, "student");
-    const json_t *lessons = json_object_get(result, "lessons");
-    const json_t *doubts = json_object_get(result, "doubts");
-    GString *page = page_begin(run, run_title(run), json_text(who, "name"));
+    const struct student *who = &result->student;
+    const GPtrArray *lessons = result->total.lessons;
+    GString *page = page_begin(run, run_title(run), who->name);
     html_add(page, "<p class=\"total\"><b>%s</b> of %s points</p>\n",
-             score_figure(result, "score").text, score_figure(result, "max_score").text);
-    if (json_flag(who, "late"))
+             score_figure(result->total.score).text, score_figure(result->total.max_score).text);
+    if (who->late)
         html_add(page,
                  "<p class=\"quiet\">Handed in late. This score is before any deduction.</p>\n");
-    if (*json_text(who, "unsubmitted"))
+    if (*who->unsubmitted)
         html_add(page, "<p class=\"advice\">This score is not final. Moodle's status is: %s</p>\n",
-                 json_text(who, "unsubmitted"));
-    for (size_t i = 0; i < json_array_size(doubts); i++)
-        html_add(page, "<p class=\"advice\">This score is not final. %s</p>\n",
-                 json_string_value(json_array_get(doubts, i)));
+                 who->unsubmitted);
+    FOR_EACH (const char, doubt, result->doubts)
+        html_add(page, "<p class=\"advice\">This score is not final. %s</p>\n", doubt);
 
     html_add(page, "<table>\n<tr><th>Lesson<th>Result<th class=\"n\">Points\n");
-    for (size_t i = 0; i < json_array_size(lessons); i++) {
-        const json_t *lesson = json_array_get(lessons, i);
-        const char *status = json_text(lesson, "status");
+    for (size_t i = 0; i < lessons->len; i++) {
+        const struct lesson_result *lesson = lessons->pdata[i];
         html_add(page,
                  "<tr><td><span class=\"quiet\">%s</span> <a href=\"#%s\">%s</a>"
                  "<td><span class=\"tag %s\">%s</span><td class=\"n\">%s / %s\n",
-                 ((const struct lesson *)run->lessons->pdata[i])->number, json_text(lesson, "id"),
-                 json_text(lesson, "title"), status, status_words(status),
-                 score_figure(lesson, "score").text, score_figure(lesson, "max_score").text);
+                 ((const struct lesson *)run->lessons->pdata[i])->number, lesson->id, lesson->title,
+                 status_names[lesson->status], status_words(lesson->status),
+                 score_figure(lesson->score).text, score_figure(lesson->max_score).text);
     }
     html_add(page, "</table>\n");
-    for (size_t i = 0; i < json_array_size(lessons); i++)
-        add_lesson(page, json_array_get(lessons, i), files[i]);
-    add_files(page, json_object_get(result, "files"));
+    for (size_t i = 0; i < lessons->len; i++)
+        add_lesson(page, lessons->pdata[i], files->pdata[i]);
+    add_files(page, result->files);
     return page_end(page);
 }

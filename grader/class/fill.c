@@ -1,35 +1,36 @@
-/* Deciding what goes in each cell of a sheet's column. */
-#include "class/entered.h"
+#include "class/fill.h"
 
-#include "class/roster.h"
+#include "class/match.h"
+#include "class/notes.h"
+#include "class/upload.h"
 
 #include <math.h>
 
 struct filler {
     const struct sheet *sheet;
-    const json_t *students;
+    const GPtrArray *students;
     struct entered *entered;
-    json_t *notes;
+    GPtrArray *notes;
     int *owners;  /* for each row, the position of its student, NOBODY or SEVERAL */
     int *balance; /* for each earlier run, how many more of its scores the sheet has than lacks */
     size_t stale; /* rows that lack a score that an earlier run wrote */
     struct filling *filling;
 };
 
-static const json_t *who_at(const struct filler *filler, size_t position)
+static const struct student *who_at(const struct filler *filler, size_t position)
 {
-    return json_object_get(json_array_get(filler->students, position), "student");
+    return &((const struct row *)filler->students->pdata[position])->student;
 }
 
-/* Canvas names a group's files after the group, with the id of one member. Such a name is told from
- * a wrong one by what it says, or by most of the names being no person's. */
+/* Canvas names a group's files after the group, with the id of one member. A name that is not its
+ * row's counts as a group's if it has a word such as "team", or if most names are no person's. */
 static bool is_canvas_group(const struct filler *filler, const GPtrArray *matches, size_t position)
 {
-    const json_t *who = who_at(filler, position);
+    const struct student *who = who_at(filler, position);
     int surplus = 0;
     for (guint i = 0; i < matches->len; i++) {
         enum match_kind kind = ((const struct match *)matches->pdata[i])->kind;
-        if (!json_text_is(who_at(filler, i), "source", "canvas"))
+        if (who_at(filler, i)->source != FROM_CANVAS)
             continue;
         surplus += (kind == MATCH_OTHER_NAME) - (kind == MATCH_PERSON);
         /* Two downloads may have chosen different members, and either may be the older. */
@@ -38,10 +39,10 @@ static bool is_canvas_group(const struct filler *filler, const GPtrArray *matche
             return false;
     }
     return g_regex_match_simple(GROUP_WORD, listed_name(who), 0, 0) ||
-           (surplus > 0 && !json_flag(who, "id_unsure"));
+           (surplus > 0 && !who->id_unsure);
 }
 
-static void explain_no_match(const struct filler *filler, const json_t *who,
+static void explain_no_match(const struct filler *filler, const struct student *who,
                              const struct match *match)
 {
     static const char *const causes[] = {
@@ -50,7 +51,7 @@ static void explain_no_match(const struct filler *filler, const json_t *who,
         [MATCH_SEVERAL_GROUPS] = "more than one group of the sheet has this name",
         [MATCH_ANONYMOUS] = "the download is anonymous, so enter the score in SpeedGrader",
     };
-    const char *key = json_text(who, "key");
+    const char *key = who->key;
     if (match->kind != MATCH_OTHER_NAME && match->kind != MATCH_CONTRADICTED) {
         note_add(filler->notes, key, "Not entered: %s.", causes[match->kind]);
         return;
@@ -58,7 +59,7 @@ static void explain_no_match(const struct filler *filler, const json_t *who,
     g_autofree char *name = sheet_name(filler->sheet, g_array_index(match->rows, guint, 0));
     note_conflict(filler->notes, key,
                   "Not entered: the download says \"%s\", but number %s of the sheet is \"%s\".",
-                  listed_name(who), json_text(who, "id"), name);
+                  listed_name(who), who->id, name);
 }
 
 static void find_owners(struct filler *filler)
@@ -67,8 +68,8 @@ static void find_owners(struct filler *filler)
     for (guint row = 0; row < sheet->rows->len; row++)
         filler->owners[row] = NOBODY;
     g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_free);
-    for (size_t i = 0; i < json_array_size(filler->students); i++)
-        g_ptr_array_add(matches, sheet_match(sheet, who_at(filler, i)));
+    FOR_EACH (const struct row, student, filler->students)
+        g_ptr_array_add(matches, sheet_match(sheet, &student->student));
     for (guint i = 0; i < matches->len; i++) {
         const struct match *match = matches->pdata[i];
         bool stands_in = match->kind == MATCH_OTHER_NAME && is_canvas_group(filler, matches, i);
@@ -81,7 +82,7 @@ static void find_owners(struct filler *filler)
             filler->owners[row] = either(filler->owners[row], (int)i);
             g_autofree char *name = stands_in ? sheet_name(sheet, row) : NULL;
             if (name)
-                note_add(filler->notes, json_text(who_at(filler, i), "key"),
+                note_add(filler->notes, who_at(filler, i)->key,
                          "Taken for a group, under the id of %s. Canvas passes that row's score on "
                          "to the other members.",
                          name);
@@ -89,10 +90,9 @@ static void find_owners(struct filler *filler)
     }
 }
 
-static bool shows_latest(const struct cell_history *history, const char *text)
+static bool has_scores(const struct cell_history *history)
 {
-    return history->scores->len > 0 &&
-           entered_position(history, text) == (int)history->scores->len - 1;
+    return json_array_size(history->scores) > 0;
 }
 
 static void weigh_earlier_runs(struct filler *filler)
@@ -102,38 +102,31 @@ static void weigh_earlier_runs(struct filler *filler)
         const struct cell_history *history = id ? entered_cell(filler->entered, id) : NULL;
         const char *text = table_text(filler->sheet->rows, row, filler->sheet->grade);
         /* The weights let one score that is there outweigh one that is not. */
-        if (history && history->scores->len > 0 && history->run < filler->entered->run)
-            filler->balance[history->run] += shows_latest(history, text) ? 3
-                                             : sheet_is_blank(text)      ? -2
-                                                                         : 0;
+        if (history && has_scores(history) && history->run < filler->entered->column->runs)
+            filler->balance[history->run] += entered_is_latest(history, text) ? 3
+                                             : sheet_is_blank(text)           ? -2
+                                                                              : 0;
     }
-}
-
-static void set_text(char **text, const char *to)
-{
-    char *copy = g_strdup(to);
-    g_free(*text);
-    *text = copy;
 }
 
 /* Learn what a cell shows: which score has arrived, or what a person has put there. */
 static void read_cell(const struct filler *filler, struct cell_history *history, const char *text)
 {
     int position = entered_position(history, text);
-    if (history->typed && !sheet_is_blank(text) &&
+    if (*history->typed && !sheet_is_blank(text) &&
         (position < 0 || sheet_shows(text, sheet_number(history->typed)))) {
-        set_text(&history->typed, NULL);
+        record_set(&history->typed, NULL);
         position = -1;
     }
-    if (position > 0)
-        g_array_remove_range(history->scores, 0, (guint)position);
-    if (position >= 0 && history->scores->len == 1) {
+    for (int i = 0; i < position; i++)
+        json_array_remove(history->scores, 0);
+    if (position >= 0 && json_array_size(history->scores) == 1) {
         history->arrived = true;
-        if (!json_object_get(filler->entered->sheets, filler->entered->sheet))
-            set_text(&history->by_hand, NULL);
+        if (!records_find(filler->entered->column->sheets, filler->entered->sheet))
+            record_set(&history->by_hand, NULL);
     }
-    if (position < 0 && !sheet_is_blank(text) && history->scores->len > 0)
-        set_text(&history->by_hand, text);
+    if (position < 0 && !sheet_is_blank(text) && has_scores(history))
+        record_set(&history->by_hand, text);
 }
 
 /* Whether a cell looks as if a person had put back what the last score replaced. An empty one does
@@ -141,12 +134,12 @@ static void read_cell(const struct filler *filler, struct cell_history *history,
 static bool is_put_back(const struct filler *filler, const struct cell_history *history,
                         const char *text)
 {
-    if (history->scores->len == 0 || shows_latest(history, text))
+    if (!has_scores(history) || entered_is_latest(history, text))
         return false;
     if (sheet_is_blank(text))
-        return history->run < filler->entered->run && filler->balance[history->run] > 0;
-    return history->over && sheet_shows(text, sheet_number(history->over)) &&
-           g_strcmp0(history->sheet, filler->sheet->stamp) != 0;
+        return history->run < filler->entered->column->runs && filler->balance[history->run] > 0;
+    return sheet_shows(text, sheet_number(history->over)) &&
+           strcmp(history->sheet, filler->sheet->stamp) != 0;
 }
 
 /* Whether the score may go in a cell that has something else. If not, a note says why. */
@@ -161,7 +154,7 @@ static bool may_replace(struct filler *filler, const struct cell_history *histor
                       "The sheet has %s, which nextok did not enter, so it is kept. The work "
                       "scores %s.",
                       old, figure(score).text);
-    else if (history->by_hand)
+    else if (*history->by_hand)
         note_conflict(filler->notes, key,
                       "Not entered: an earlier sheet showed that the score was changed by hand, to "
                       "%s. The work scores %s.",
@@ -178,12 +171,12 @@ static bool may_replace(struct filler *filler, const struct cell_history *histor
 
 /* What to write in a cell for a student's score; NULL to leave it. */
 static char *enter_score(struct filler *filler, guint row, struct cell_history *history,
-                         const json_t *student)
+                         const struct row *student)
 {
     const struct sheet *sheet = filler->sheet;
-    const char *key = json_text(json_object_get(student, "student"), "key");
+    const char *key = student->student.key;
     const char *old = table_text(sheet->rows, row, sheet->grade);
-    double score = sheet_score(sheet, student);
+    double score = sheet_score(sheet, student->score, student->max_score);
     filler->filling->matched++;
     if (sheet_shows(old, score) || !may_replace(filler, history, old, score, key))
         return NULL;
@@ -194,9 +187,9 @@ static char *enter_score(struct filler *filler, guint row, struct cell_history *
         return NULL;
     }
     struct figure text = figure(score);
-    bool again = shows_latest(history, text.text);
-    filler->stale += history->scores->len > 0 && !shows_latest(history, old) &&
-                     (sheet_is_blank(old) || g_strcmp0(old, history->over) == 0);
+    bool again = entered_is_latest(history, text.text);
+    filler->stale += has_scores(history) && !entered_is_latest(history, old) &&
+                     (sheet_is_blank(old) || strcmp(old, history->over) == 0);
     /* The gradebook has had this score, and whatever has become of it since was done by hand. */
     if (again && history->arrived)
         return NULL;
@@ -204,12 +197,12 @@ static char *enter_score(struct filler *filler, guint row, struct cell_history *
         note_add(filler->notes, key, "An earlier run entered %s, which is replaced by %s.", old,
                  text.text);
     if (!again) {
-        g_array_append_val(history->scores, score);
+        json_array_append_new(history->scores, json_real(score));
         history->arrived = false;
-        history->run = filler->entered->run;
+        history->run = filler->entered->column->runs;
     }
-    set_text(&history->over, old);
-    set_text(&history->sheet, sheet->stamp);
+    record_set(&history->over, old);
+    record_set(&history->sheet, sheet->stamp);
     return g_strdup(sheet->decimal_comma ? g_strdelimit(text.text, ".", ',') : text.text);
 }
 
@@ -218,11 +211,11 @@ static char *fill_row(struct filler *filler, guint row, const char *id)
     const struct sheet *sheet = filler->sheet;
     struct cell_history *history = entered_cell(filler->entered, id);
     int owner = filler->owners[row];
-    const json_t *student = owner >= 0 ? json_array_get(filler->students, (size_t)owner) : NULL;
+    const struct row *student = owner >= 0 ? filler->students->pdata[owner] : NULL;
     g_autofree char *name = sheet_name(sheet, row);
     const char *about = *name ? name : id;
     read_cell(filler, history, table_text(sheet->rows, row, sheet->grade));
-    if (history->typed) {
+    if (*history->typed) {
         note_conflict(filler->notes, about, "%s was typed into gradebook.csv, and is kept there.",
                       history->typed);
         filler->filling->matched++;
@@ -232,15 +225,15 @@ static char *fill_row(struct filler *filler, guint row, const char *id)
         note_add(filler->notes, about, "In the sheet as %s, with %s. The row is unchanged.", id,
                  owner == NOBODY ? "no submission" : "more than one submission");
     /* The other states have notes of their own. */
-    return json_text_is(student, "state", "graded") ? enter_score(filler, row, history, student)
-                                                    : NULL;
+    return student && student->state == STATE_GRADED ? enter_score(filler, row, history, student)
+                                                     : NULL;
 }
 
-GBytes *sheet_fill(const struct sheet *sheet, const json_t *students, struct entered *entered,
-                   json_t *notes, struct filling *filling)
+GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct entered *entered,
+                   GPtrArray *notes, struct filling *filling)
 {
     g_autofree int *owners = g_new(int, sheet->rows->len);
-    g_autofree int *balance = g_new0(int, (gsize)entered->run);
+    g_autofree int *balance = g_new0(int, (gsize)entered->column->runs);
     *filling = (struct filling){0};
     struct filler filler = {sheet, students, entered, notes, owners, balance, 0, filling};
     find_owners(&filler);

@@ -1,12 +1,12 @@
 /* make class, class-one and class-list */
-#include "class/class.h"
+#include "class/commands.h"
 
+#include "class/assess.h"
+#include "class/summary.h"
 #include "class/table.h"
 #include "core/base/files.h"
 #include "core/base/pool.h"
-#include "core/course/term.h"
 #include "core/verdict/picture.h"
-#include "core/verdict/untyped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,34 +40,35 @@ static void show_progress(const struct batch *batch)
     fprintf(stderr, "%-16s%s", done > 0 && done < count ? left : "", done == count ? "\n" : "");
 }
 
-static json_t *grade_job(size_t index, void *data)
+static void *grade_job(size_t index, void *data)
 {
     const struct batch *batch = data;
-    return student_grade(batch->run, batch->students->pdata[index]);
+    const struct submission *submission = batch->students->pdata[index];
+    g_autoptr(GPtrArray) listing = records_new();
+    g_autoptr(GArray) offers = offers_find(batch->run, submission, listing);
+    return student_grade(batch->run, submission->who, offers, listing);
 }
 
-static void job_done(size_t index, json_t *row, void *data)
+static void job_done(size_t index, void *row, void *data)
 {
     struct batch *batch = data;
-    const struct student *student = batch->students->pdata[index];
-    json_array_set_new(batch->run->rows, index,
-                       row ? json_incref(row)
-                           : student_fail(batch->run, student->who,
-                                          "The process that graded this submission was stopped."));
+    const struct submission *submission = batch->students->pdata[index];
+    batch->run->rows->pdata[index] =
+        row ? row
+            : student_fail(batch->run, submission->who,
+                           "The process that graded this submission was stopped.");
     batch->done++;
     show_progress(batch);
 }
 
-/* Make all that jobs share before they start. The verdicts that an earlier run reached are in the
- * grader's cache, which is all that resuming takes. */
+/* The cases and plug-ins are loaded first, so that all jobs share them. A run that was interrupted
+ * resumes without help, since its verdicts are in the grader's cache. */
 static bool grade_students(struct run *run, const GPtrArray *students, GError **error)
 {
     struct grader *grader = run->grader;
-    if (!seed_check(grader->course, true, error) ||
-        !sandbox_require_confinement(grader->sandbox, error) || !run_claim(run, error))
+    if (!may_grade_others(grader, error) || !run_claim(run, error))
         return false;
-    for (guint i = 0; i < run->lessons->len; i++) {
-        const struct lesson *lesson = run->lessons->pdata[i];
+    FOR_EACH (const struct lesson, lesson, run->lessons) {
         /* Drawing once loads the lesson's plug-in. */
         free(picture_dot(grader->home, lesson, grader_visible(grader, lesson, NULL), NULL));
         if (!grader_has_hidden(grader, lesson))
@@ -76,11 +77,10 @@ static bool grade_students(struct run *run, const GPtrArray *students, GError **
         else if (!grader_hidden(grader, lesson, error))
             return false;
     }
-    for (guint i = 0; i < students->len; i++)
-        json_array_append(run->rows, json_null());
+    g_ptr_array_set_size(run->rows, (int)students->len);
     struct batch batch = {run, students, 0, g_get_monotonic_time()};
     show_progress(&batch);
-    untyped_pool_run(students->len, grade_job, job_done, &batch);
+    pool_run(students->len, grade_job, &row_schema, job_done, &batch);
     return true;
 }
 
@@ -110,11 +110,10 @@ static GPtrArray *pick_student(const struct run *run, const char *from, GError *
 {
     g_autoptr(GPtrArray) students =
         roster_read(run->grader, from, class_settings.codepage, run->notes, error);
-    json_auto_t *people = json_array();
-    for (guint i = 0; students && i < students->len; i++)
-        json_array_append_new(
-            people, json_pack("{sO}", "student", ((struct student *)students->pdata[i])->who));
-    int at = students ? roster_find(people, class_settings.student, error) : -1;
+    g_autoptr(GPtrArray) people = g_ptr_array_new();
+    FOR_EACH (const struct submission, submission, students)
+        g_ptr_array_add(people, submission->who);
+    int at = students ? student_find(people, class_settings.student, error) : -1;
     if (at < 0)
         return NULL;
     g_ptr_array_remove_range(students, 0, (guint)at);
@@ -136,31 +135,30 @@ int command_one(struct grader *grader, const struct settings *settings)
     if (!students || !grade_students(run, students, &error))
         return fault(error);
 
-    const json_t *row = json_array_get(run->rows, 0);
-    const char *key = key_of(row);
-    if (json_text_is(row, "state", "error")) {
-        (void)fail_with(&error, "%s has no score: %s", key, json_text(row, "error"));
+    const struct row *row = run->rows->pdata[0];
+    const char *key = row->student.key;
+    if (row->state == STATE_ERROR) {
+        (void)fail_with(&error, "%s has no score: %s", key, row->error);
         return fault(error);
     }
-    printf("%s: %s of %s, %s\n", key, figure(json_number(row, "score")).text,
-           figure(json_number(row, "max_score")).text, json_text(row, "state"));
+    printf("%s: %s of %s, %s\n", key, figure(row->score).text, figure(row->max_score).text,
+           state_names[row->state]);
     return EXIT_FINE;
 }
 
 int command_list(struct grader *grader, const struct settings *settings)
 {
     GError *error = NULL;
-    json_auto_t *notes = json_array();
+    g_autoptr(GPtrArray) notes = records_new();
     g_autoptr(GPtrArray) students =
         settings->from || fail_with(&error, "Say where the submissions are: FROM=zip-or-dir")
             ? roster_read(grader, settings->from, class_settings.codepage, notes, &error)
             : NULL;
     if (!students)
         return fault(error);
-    for (guint i = 0; i < students->len; i++)
-        puts(json_text(((struct student *)students->pdata[i])->who, "key"));
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        fprintf(stderr, "%s: %s\n", json_text(json_array_get(notes, i), "about"),
-                json_text(json_array_get(notes, i), "text"));
+    FOR_EACH (const struct submission, submission, students)
+        puts(submission->who->key);
+    FOR_EACH (const struct note, note, notes)
+        fprintf(stderr, "%s: %s\n", note->about, note->text);
     return EXIT_FINE;
 }

@@ -1,5 +1,7 @@
 /* The program behind the commands that grade a class. */
-#include "class/class.h"
+#include "class/commands.h"
+
+#include "class/run.h"
 
 #include <locale.h>
 

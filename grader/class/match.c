@@ -1,7 +1,5 @@
-/* Which rows of a sheet a submission belongs on. */
-#include "class/sheet.h"
+#include "class/match.h"
 
-#include "class/roster.h"
 #include "core/base/text.h"
 
 /* The row for a key in one of the sheet's indexes: a position, NOBODY or SEVERAL. */
@@ -27,8 +25,8 @@ int either(int a, int b)
     return a == NOBODY || a == b ? b : b == NOBODY ? a : SEVERAL;
 }
 
-/* A cell's text. One that is not UTF-8 is read as Excel writes it in western Europe, which shows
- * itself to be right where a name then agrees with the download's. */
+/* A cell's text. One that is not UTF-8 is read as Windows-1252, which Excel writes in western
+ * Europe. If that guess is wrong, the name only fails to agree with the download's. */
 static char *decoded(const char *text)
 {
     g_autoptr(GString) bytes = g_string_new(NULL);
@@ -91,7 +89,7 @@ static bool may_be_group(const struct sheet *sheet, guint column)
     return column > sheet->name && column < sheet->grade && column + 2 >= sheet->grade;
 }
 
-void sheet_index(struct sheet *sheet)
+static void index_people(struct sheet *sheet)
 {
     for (size_t i = 0; i < INDEXES; i++)
         sheet->index[i] =
@@ -121,6 +119,15 @@ void sheet_index(struct sheet *sheet)
                 enter(sheet->index[BY_GROUP], group, row);
         }
     }
+}
+
+struct sheet *sheet_open(const char *path, const char *typed, const char *title,
+                         const struct course *course, GError **error)
+{
+    struct sheet *sheet = sheet_read(path, typed, title, course, error);
+    if (sheet)
+        index_people(sheet);
+    return sheet;
 }
 
 /* Whether every word of part is in whole. */
@@ -213,19 +220,19 @@ static void match_canvas(const struct sheet *sheet, const char *id, const char *
         match->kind = MATCH_OTHER_NAME;
 }
 
-struct match *sheet_match(const struct sheet *sheet, const json_t *who)
+struct match *sheet_match(const struct sheet *sheet, const struct student *who)
 {
     struct match *match = g_new(struct match, 1);
     *match = (struct match){MATCH_NO_ROW, g_array_new(FALSE, FALSE, sizeof(guint))};
     const char *listed = listed_name(who);
-    g_autofree char *id = sheet_plain(json_text(who, "id"));
-    g_autofree char *email = sheet_plain(json_text(who, "email"));
+    g_autofree char *id = sheet_plain(who->id);
+    g_autofree char *email = sheet_plain(who->email);
     GHashTable *other = sheet->index[BY_OTHER];
-    if (json_text_is(who, "source", sheet->moodle ? "moodle" : "canvas")) {
+    if (who->source == (sheet->moodle ? FROM_MOODLE : FROM_CANVAS)) {
         (sheet->moodle ? match_moodle : match_canvas)(sheet, id, listed, match);
-    } else if (json_text_is(who, "source", "gradescope")) {
+    } else if (who->source == FROM_GRADESCOPE) {
         match_row(match, either(look_up(other, id), look_up(other, email)));
-    } else if (json_text_is(who, "source", "folder")) {
+    } else if (who->source == FROM_FOLDERS) {
         g_autofree char *name = sheet_plain(listed);
         g_autofree char *words = name_words(listed);
         int row = either(look_up(sheet->index[BY_ID], name), look_up(other, name));
@@ -260,7 +267,7 @@ static const char *unsubmitted_status(const struct sheet *sheet, guint row, cons
     return NULL;
 }
 
-void sheet_describe(const struct sheet *sheet, json_t *who)
+void sheet_describe(const struct sheet *sheet, struct student *who)
 {
     g_autoptr(Match) match = sheet_match(sheet, who);
     if (match->kind != MATCH_PERSON && match->kind != MATCH_GROUP)
@@ -268,26 +275,21 @@ void sheet_describe(const struct sheet *sheet, json_t *who)
     guint first = g_array_index(match->rows, guint, 0);
     g_autofree char *listed = g_strdup(listed_name(who));
     g_autofree char *form = moodle_form(listed);
-    if (sheet->moodle && json_text_is(who, "source", "moodle")) {
+    if (sheet->moodle && who->source == FROM_MOODLE) {
         const char *status = table_text(sheet->rows, first, sheet->status);
-        json_object_set_new(who, "late",
-                            json_boolean(g_regex_match_simple("\\blate\\b", status, 0, 0)));
-        json_object_del(who, "unsubmitted");
-        json_set_text(who, "unsubmitted", unsubmitted_status(sheet, first, form));
+        who->late = g_regex_match_simple("\\blate\\b", status, 0, 0);
+        record_set(&who->unsubmitted, unsubmitted_status(sheet, first, form));
     }
-    json_auto_t *names = json_array();
-    for (guint i = 0; i < match->rows->len; i++) {
-        g_autofree char *name = sheet_name(sheet, g_array_index(match->rows, guint, i));
-        json_array_append_new(names, json_string(name));
-    }
-    const char *name = json_string_value(json_array_get(names, 0));
+    g_autofree char *name = sheet_name(sheet, first);
     /* A blind worksheet in another language has the status where the name would be. */
     bool is_name = *name && (!sheet->moodle || sheet->english ||
-                             (sheet->grade > 3 && !json_text_is(who, "source", "moodle")));
+                             (sheet->grade > 3 && who->source != FROM_MOODLE));
     if (match->kind == MATCH_GROUP) {
-        json_object_set(who, "members", names);
-    } else if (is_name && strcmp(name, listed) != 0 && !json_text_is(who, "source", "gradescope")) {
-        json_set_text(who, "listed_as", listed);
-        json_set_text(who, "name", name);
+        g_ptr_array_set_size(who->members, 0);
+        for (guint i = 0; i < match->rows->len; i++)
+            g_ptr_array_add(who->members, sheet_name(sheet, g_array_index(match->rows, guint, i)));
+    } else if (is_name && strcmp(name, listed) != 0 && who->source != FROM_GRADESCOPE) {
+        record_set(&who->listed_as, listed);
+        record_set(&who->name, name);
     }
 }

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <math.h>
+
 GString *page_begin(const struct run *run, const char *over, const char *heading)
 {
     GString *page =
@@ -20,15 +22,14 @@ char *page_end(GString *page)
     return g_string_free(g_string_append(page, "</main>\n</html>\n"), FALSE);
 }
 
-const char *status_words(const char *status)
+const char *status_words(enum status status)
 {
-    return strcmp(status, "compile_error") == 0 ? "does not compile"
-           : strcmp(status, "error") == 0       ? "grader fault"
-                                                : status;
+    return status == STATUS_COMPILE_ERROR ? "does not compile"
+           : status == STATUS_ERROR       ? "grader fault"
+                                          : status_names[status];
 }
 
-struct figure score_figure(const json_t *item, const char *member)
+struct figure score_figure(double score)
 {
-    return json_is_number(json_object_get(item, member)) ? figure(json_number(item, member))
-                                                         : (struct figure){"–"};
+    return isnan(score) ? (struct figure){"–"} : figure(score);
 }

@@ -2,17 +2,21 @@
 #ifndef CLASS_PAGE_H
 #define CLASS_PAGE_H
 
-#include "class/class.h"
+#include "class/run.h"
 #include "class/table.h"
 
 /* Start a page with a small line, and a heading below it. */
 GString *page_begin(const struct run *run, const char *over, const char *heading);
 char *page_end(GString *page);
 
-/* A lesson's status or a student's state, in words. */
-const char *status_words(const char *status);
+const char *status_words(enum status status);
 
-/* A score, or a dash where the grader failed. */
-struct figure score_figure(const json_t *item, const char *member);
+/* A score, or a dash for NaN. */
+struct figure score_figure(double score);
+
+/* The two kinds of page, in feedback.c and overview.c. files has each lesson's GBytes, or NULL. */
+char *feedback_page(const struct run *run, const struct student_result *result,
+                    const GPtrArray *files);
+char *overview_page(const struct run *run, const GPtrArray *moves);
 
 #endif

@@ -1,9 +1,9 @@
 /* make replay: the hidden cases that a student failed, in full, for the instructor's eyes. */
-#include "class/class.h"
+#include "class/commands.h"
 
+#include "class/run.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/course/term.h"
 #include "core/run/solver.h"
 #include "core/verdict/explain.h"
 #include "core/verdict/judge.h"
@@ -51,8 +51,7 @@ static bool run_hidden(struct grader *grader, const struct lesson *lesson,
     if (!trial)
         return false;
     guint passed = 0;
-    for (guint i = 0; i < trial->groups->len; i++) {
-        const struct group *group = trial->groups->pdata[i];
+    FOR_EACH (const struct group, group, trial->groups) {
         passed += group->passed;
         if (!group->passed)
             show_failure(grader, lesson, program, trial, group);
@@ -61,9 +60,8 @@ static bool run_hidden(struct grader *grader, const struct lesson *lesson,
     return true;
 }
 
-/* recorded is the lesson's part of the student's row. */
 static bool replay(struct grader *grader, const struct lesson *lesson, const char *folder,
-                   const json_t *recorded, GError **error)
+                   const struct lesson_result *recorded, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, lesson->id, lesson->file, NULL);
     g_autoptr(GBytes) file = file_read_bytes(path, grader_source_limit(grader), error);
@@ -71,32 +69,33 @@ static bool replay(struct grader *grader, const struct lesson *lesson, const cha
     if (!hidden)
         return false;
     g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file);
-    if (!json_text_is(recorded, "sha256", hash))
+    if (strcmp(recorded->sha256, hash) != 0)
         return fail_with(error, "%s is no longer the file that was graded.", path);
     printf("%s\n  sha256    %s\n  cases     %s\n  compiler  %s\n\n", path, hash,
-           json_text(recorded, "cases_version"), json_text(recorded, "compiler"));
-    if (!g_str_has_suffix(json_text(recorded, "cases_version"), hidden->version))
+           recorded->cases_version, recorded->compiler);
+    if (!g_str_has_suffix(recorded->cases_version, hidden->version))
         puts("The hidden cases have changed since this was graded. These are today's.\n");
     return run_hidden(grader, lesson, hidden, file, error);
 }
 
-static json_t *find_result(const char *out, GError **error)
+static struct student_result *find_result(const char *out, GError **error)
 {
-    /* Results that `make class-one` wrote are in no record yet, so a key is tried first. */
+    /* Results that `make class-one` wrote are not in class.json yet, so a key is tried first. */
     g_autofree char *typed = text_safe(class_settings.student);
-    g_autofree char *key = roster_key(typed);
+    g_autofree char *key = student_key(typed);
     g_autofree char *direct = g_strdup_printf("%s/results/%s.json", out, key);
     if (g_file_test(direct, G_FILE_TEST_EXISTS))
-        return json_read(direct, error);
-    g_autofree char *record_path = g_build_filename(out, RECORD_FILE, NULL);
-    json_auto_t *record = json_read(record_path, error);
-    const json_t *rows = json_object_get(record, "students");
-    int at = record ? roster_find(rows, class_settings.student, error) : -1;
+        return student_result_read(direct, NULL, error);
+    g_autorecord struct class_file *file = class_file_read(out, error);
+    g_autoptr(GPtrArray) students = g_ptr_array_new();
+    FOR_EACH (struct row, row, file ? file->rows : NULL)
+        g_ptr_array_add(students, &row->student);
+    int at = file ? student_find(students, class_settings.student, error) : -1;
     if (at < 0)
         return NULL;
-    g_autofree char *path =
-        g_strdup_printf("%s/results/%s.json", out, key_of(json_array_get(rows, (size_t)at)));
-    return json_read(path, error);
+    g_autofree char *path = g_strdup_printf("%s/results/%s.json", out,
+                                            ((const struct student *)students->pdata[at])->key);
+    return student_result_read(path, NULL, error);
 }
 
 int command_replay(struct grader *grader, const struct settings *settings)
@@ -108,22 +107,21 @@ int command_replay(struct grader *grader, const struct settings *settings)
     }
     g_autofree char *out = path_typed(class_settings.out);
     g_autoptr(GPtrArray) lessons = course_select(grader->course, settings->lesson, &error);
-    json_auto_t *result = lessons ? find_result(out, &error) : NULL;
-    if (!result || !seed_check(grader->course, true, &error) ||
-        !sandbox_require_confinement(grader->sandbox, &error))
+    g_autorecord struct student_result *result = lessons ? find_result(out, &error) : NULL;
+    if (!result || !may_grade_others(grader, &error))
         return fault(error);
 
-    const char *key = key_of(result);
+    const char *key = result->student.key;
     g_autofree char *folder = g_build_filename(out, "files", key, NULL);
     bool any = false;
-    for (guint i = 0; i < lessons->len; i++) {
-        const struct lesson *lesson = lessons->pdata[i];
-        const json_t *recorded = json_find(json_object_get(result, "lessons"), "id", lesson->id);
-        bool failed = json_text_is(recorded, "status", "failed");
+    FOR_EACH (const struct lesson, lesson, lessons) {
+        const struct lesson_result *recorded = records_find(result->total.lessons, lesson->id);
+        bool failed = recorded && recorded->status == STATUS_FAILED;
         if (failed && !replay(grader, lesson, folder, recorded, &error))
             return fault(error);
         if (!failed && settings->lesson)
-            printf("%s: %s\n", lesson->id, recorded ? json_text(recorded, "status") : "not graded");
+            printf("%s: %s\n", lesson->id,
+                   recorded ? status_names[recorded->status] : "not graded");
         any |= failed;
     }
     puts(any ? "These are hidden cases: do not pass them on."

@@ -1,7 +1,7 @@
-/* What the terminal shows at the end of a run. */
-#include "class/class.h"
+#include "class/report.h"
 
-#include "class/entered.h"
+#include "class/tally.h"
+#include "class/upload.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,10 +10,10 @@ enum {
     SHOWN = 20 /* lines of any list */
 };
 
-static void print_rest(const struct run *run, const json_t *list, const char *file)
+static void print_rest(const struct run *run, const GPtrArray *list, const char *file)
 {
-    if (json_array_size(list) > SHOWN)
-        printf("  and %zu more, in %s/%s\n", json_array_size(list) - SHOWN, run->out, file);
+    if (list->len > SHOWN)
+        printf("  and %u more, in %s/%s\n", list->len - SHOWN, run->out, file);
 }
 
 static void report_sheet(const struct run *run, const struct totals *totals,
@@ -39,36 +39,30 @@ static void report_sheet(const struct run *run, const struct totals *totals,
         puts(upload_advice(sheet));
 }
 
-void run_report(const struct run *run, const json_t *moved, const struct filling *filling)
+void run_report(const struct run *run, const GPtrArray *moves, const struct filling *filling)
 {
     struct totals totals = class_totals(run);
-    printf("%s: %zu of %zu students graded", run_title(run), totals.graded,
-           json_array_size(run->rows));
+    printf("%s: %zu of %u students graded", run_title(run), totals.graded, run->rows->len);
     if (totals.graded > 0)
         printf(", median %s of %s", figure(totals.median).text, figure(totals.maximum).text);
     printf(totals.late ? ", %zu late.\n" : ".\n", totals.late);
 
-    json_auto_t *mistakes = common_mistakes(run);
-    for (size_t i = 0; i < MIN(json_array_size(mistakes), 3); i++) {
-        const json_t *mistake = json_array_get(mistakes, i);
-        printf("%s%5zu  %s: %s\n", i ? "" : "\nCommonest mistakes\n",
-               json_array_size(json_object_get(mistake, "students")), json_text(mistake, "lesson"),
-               json_text(mistake, "id"));
+    g_autoptr(GPtrArray) mistakes = common_faults(run, true);
+    for (size_t i = 0; i < MIN(mistakes->len, 3); i++) {
+        const struct common_fault *mistake = mistakes->pdata[i];
+        printf("%s%5u  %s: %s\n", i ? "" : "\nCommonest mistakes\n", mistake->students->len,
+               mistake->lesson, mistake->id);
     }
-    for (size_t i = 0; i < MIN(json_array_size(moved), SHOWN); i++) {
-        const json_t *move = json_array_get(moved, i);
-        double before = score_in(move, "before");
-        double after = score_in(move, "after");
-        printf("%s  %s, %s: %s to %s (%s)\n", i ? "" : "\nScores that moved\n",
-               json_text(move, "student"), json_text(move, "lesson"),
-               isnan(before) ? "none" : figure(before).text,
-               isnan(after) ? "none" : figure(after).text, json_text(move, "cause"));
+    for (size_t i = 0; i < MIN(moves->len, SHOWN); i++) {
+        const struct move *move = moves->pdata[i];
+        printf("%s  %s, %s: %s to %s (%s)\n", i ? "" : "\nScores that moved\n", move->student,
+               move->lesson, isnan(move->before) ? "none" : figure(move->before).text,
+               isnan(move->after) ? "none" : figure(move->after).text, move->cause);
     }
-    print_rest(run, moved, "moved.csv");
-    for (size_t i = 0; i < MIN(json_array_size(run->notes), SHOWN); i++) {
-        const json_t *note = json_array_get(run->notes, i);
-        printf("%s  %s: %s\n", i ? "" : "\nTo look at\n", json_text(note, "about"),
-               json_text(note, "text"));
+    print_rest(run, moves, "moved.csv");
+    for (size_t i = 0; i < MIN(run->notes->len, SHOWN); i++) {
+        const struct note *note = run->notes->pdata[i];
+        printf("%s  %s: %s\n", i ? "" : "\nTo look at\n", note->about, note->text);
     }
     print_rest(run, run->notes, "notes.csv");
 

@@ -1,31 +1,24 @@
 #include "class/roster.h"
 
+#include "class/notes.h"
+#include "class/submitters.h"
+#include "class/unpack.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 
-enum source {
-    FROM_FOLDERS,
-    FROM_CANVAS,
-    FROM_MOODLE,
-    FROM_GRADESCOPE,
-    SOURCES
-};
-
-/* How each service names what is at the top of its download. The person comes first and is matched
- * sparingly, so the part that a student chooses cannot pass for someone else's id. */
-static const struct {
-    const char *name, *pattern;
-} sources[SOURCES] = {
-    {"folder", "(?s)^(?<name>.*)"},
+/* How each service names what is at the top of its download. The person comes first and takes the
+ * shortest match, so a file name that a student chose cannot pass for someone else's id. */
+static const char *const patterns[SOURCES] = {
+    [FROM_FOLDERS] = "(?s)^(?<name>.*)",
     /* An anonymous name, a group's such as team_2, or any other. */
-    {"canvas",
-     "(?siJ)^(?:(?<late>late_)?(?<id>anon_[a-z\\d]{5})"
-     "|(?<name>[^_]*" GROUP_WORD "_\\d{1,2})_(?<id>\\d+)(?=_[1-9]\\d{2,}_|_(?:text|link)\\.)"
-     "|(?<name>.*?)(?<late>_late)?_(?<id>\\d+))_"
-     "(?:(?<upload>\\d+)_|(?=(?:text|link)\\.html$))(?<file>.+)"},
+    [FROM_CANVAS] =
+        "(?siJ)^(?:(?<late>late_)?(?<id>anon_[a-z\\d]{5})"
+        "|(?<name>[^_]*" GROUP_WORD "_\\d{1,2})_(?<id>\\d+)(?=_[1-9]\\d{2,}_|_(?:text|link)\\.)"
+        "|(?<name>.*?)(?<late>_late)?_(?<id>\\d+))_"
+        "(?:(?<upload>\\d+)_|(?=(?:text|link)\\.html$))(?<file>.+)",
     /* The default group has no number. */
-    {"moodle", "(?s)^(?<name>.*?)(?:_(?<id>\\d+))?_assignsubmission_[a-z]+_?(?<file>.*)"},
-    {"gradescope", "^(?<name>submission_\\d+)$"},
+    [FROM_MOODLE] = "(?s)^(?<name>.*?)(?:_(?<id>\\d+))?_assignsubmission_[a-z]+_?(?<file>.*)",
+    [FROM_GRADESCOPE] = "^(?<name>submission_\\d+)$",
 };
 
 struct sorter {
@@ -34,15 +27,15 @@ struct sorter {
     GPtrArray *entries;
     char *top; /* the folders that wrap the class, each with its slash */
     enum source source;
-    json_t *submitters;  /* Gradescope's */
-    GHashTable *by_name; /* of the students */
+    GHashTable *submitters; /* Gradescope's */
+    GHashTable *by_name;    /* of the students */
     GPtrArray *students;
 };
 
 static void student_free(void *data)
 {
-    struct student *student = data;
-    json_decref(student->who);
+    struct submission *student = data;
+    record_free(student->who);
     g_ptr_array_unref(student->entries);
     g_free(student);
 }
@@ -54,14 +47,14 @@ static struct sorter sorter_new(const struct course *course)
                             .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             .students = g_ptr_array_new_with_free_func(student_free)};
     for (size_t i = 0; i < SOURCES; i++)
-        sorter.patterns[i] = g_regex_new(sources[i].pattern, G_REGEX_RAW, 0, NULL);
+        sorter.patterns[i] = g_regex_new(patterns[i], G_REGEX_RAW, 0, NULL);
     return sorter;
 }
 
 static int compare_students(const void *a, const void *b)
 {
-    return strcmp(json_text((*(struct student *const *)a)->who, "key"),
-                  json_text((*(struct student *const *)b)->who, "key"));
+    return strcmp((*(struct submission *const *)a)->who->key,
+                  (*(struct submission *const *)b)->who->key);
 }
 
 /* Returns the students if all went well. */
@@ -71,7 +64,7 @@ static GPtrArray *sorter_finish(struct sorter *sorter, bool succeeded)
         g_regex_unref(sorter->patterns[i]);
     g_clear_pointer(&sorter->entries, g_ptr_array_unref);
     g_free(sorter->top);
-    json_decref(sorter->submitters);
+    g_clear_pointer(&sorter->submitters, g_hash_table_unref);
     g_hash_table_unref(sorter->by_name);
     g_ptr_array_sort(sorter->students, compare_students);
     if (!succeeded)
@@ -101,17 +94,16 @@ static bool is_submission(const struct sorter *sorter, const char *top)
 {
     bool loose_work = false;
     bool others = false;
-    for (guint i = 0; i < sorter->entries->len; i++) {
+    FOR_EACH (const struct entry, entry, sorter->entries) {
         bool is_folder = false;
-        g_autofree char *step = first_step(sorter->entries->pdata[i], top, &is_folder);
+        g_autofree char *step = first_step(entry, top, &is_folder);
         g_autofree char *stem = step ? archive_stem(step) : NULL;
         for (guint j = 0; step && j < sorter->course->lessons->len; j++) {
             const struct lesson *lesson = sorter->course->lessons->pdata[j];
             if (is_folder && (!strcmp(step, "exercises") || !strcmp(step, lesson->id)))
                 return true;
         }
-        bool is_work =
-            step && is_exercise_name(sorter->course, entry_name(sorter->entries->pdata[i]));
+        bool is_work = step && is_exercise_name(sorter->course, entry_name(entry));
         loose_work |= is_work && !is_folder;
         others |=
             step && ((is_work && is_folder) || stem || is_named_by(sorter, FROM_CANVAS, step) ||
@@ -124,9 +116,9 @@ static bool is_submission(const struct sorter *sorter, const char *top)
 static bool unwrap(struct sorter *sorter)
 {
     g_autofree char *only = NULL;
-    for (guint i = 0; i < sorter->entries->len; i++) {
+    FOR_EACH (const struct entry, entry, sorter->entries) {
         bool is_folder = false;
-        g_autofree char *step = first_step(sorter->entries->pdata[i], sorter->top, &is_folder);
+        g_autofree char *step = first_step(entry, sorter->top, &is_folder);
         if (!step || !g_strcmp0(step, only))
             continue;
         g_autofree char *stem = archive_stem(step);
@@ -157,9 +149,9 @@ static enum source recognise(const struct sorter *sorter)
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     int votes[SOURCES] = {0};
-    for (guint i = 0; i < sorter->entries->len; i++) {
+    FOR_EACH (const struct entry, entry, sorter->entries) {
         bool is_folder = false;
-        char *step = first_step(sorter->entries->pdata[i], sorter->top, &is_folder);
+        char *step = first_step(entry, sorter->top, &is_folder);
         if (!step || !g_hash_table_add(seen, step))
             continue;
         votes[FROM_MOODLE] += is_named_by(sorter, FROM_MOODLE, step);
@@ -181,21 +173,20 @@ static enum source recognise(const struct sorter *sorter)
 }
 
 /* The student of that name and id, who is added if new. within tells namesakes apart. */
-static struct student *student_for(struct sorter *sorter, enum source source, const char *within,
-                                   const char *name, const char *id)
+static struct submission *student_for(struct sorter *sorter, enum source source, const char *within,
+                                      const char *name, const char *id)
 {
-    char *identity = g_strjoin("/", sources[source].name, within, name, id, NULL);
-    struct student *student = g_hash_table_lookup(sorter->by_name, identity);
+    char *identity = g_strjoin("/", source_names[source], within, name, id, NULL);
+    struct submission *student = g_hash_table_lookup(sorter->by_name, identity);
     if (!student) {
         g_autofree char *label = g_strconcat(name, *name && *id ? "_" : "", id, NULL);
-        g_autofree char *key = roster_key(label);
-        student = g_new(struct student, 1);
-        *student = (struct student){json_object(), entries_new()};
-        json_set_text(student->who, "key", key);
-        json_set_text(student->who, "name", *name ? name : id);
-        json_set_text(student->who, "id", *id ? id : NULL);
-        json_set_text(student->who, "source", sources[source].name);
-        json_object_set_new(student->who, "late", json_false());
+        g_autofree char *key = student_key(label);
+        student = g_new(struct submission, 1);
+        *student = (struct submission){record_new(&student_schema), entries_new()};
+        record_set(&student->who->key, key);
+        record_set(&student->who->name, *name ? name : id);
+        record_set(&student->who->id, id);
+        student->who->source = source;
         g_ptr_array_add(sorter->students, student);
     }
     g_hash_table_insert(sorter->by_name, identity, student);
@@ -225,20 +216,21 @@ static bool deliver(struct sorter *sorter, const struct entry *entry, const char
                 : g_strdup(sent);
     g_autofree char *path = g_strconcat(file, *file || !*rest ? rest : rest + 1, NULL);
 
-    const json_t *group = json_object_get(sorter->submitters, step);
-    for (size_t i = 0; i < MAX(json_array_size(group), 1); i++) {
-        const json_t *person = json_array_get(group, i);
-        struct student *student = person
-                                      ? student_for(sorter, source, step, json_text(person, "name"),
-                                                    json_text(person, "id"))
-                                      : student_for(sorter, source, "", name, id);
-        json_object_set(student->who, "email", json_object_get(person, "email"));
-        json_object_set(student->who, "submitted", json_object_get(person, "submitted"));
-        if (*late)
-            json_object_set_new(student->who, "late", json_true());
+    const GPtrArray *group =
+        sorter->submitters ? g_hash_table_lookup(sorter->submitters, step) : NULL;
+    for (guint i = 0; i < (group ? group->len : 1); i++) {
+        const struct student *person = group ? group->pdata[i] : NULL;
+        struct submission *student =
+            person ? student_for(sorter, source, step, person->name, person->id)
+                   : student_for(sorter, source, "", name, id);
+        if (person && *person->email)
+            record_set(&student->who->email, person->email);
+        if (person && *person->submitted)
+            record_set(&student->who->submitted, person->submitted);
+        student->who->late |= *late != '\0';
         /* If the name is a group's that ends in a number, that number was taken for the id. */
-        if (*upload && g_ascii_isdigit(*sent) && sent[strspn(sent, G_CSET_DIGITS)] == '_')
-            json_object_set_new(student->who, "id_unsure", json_true());
+        student->who->id_unsure |=
+            *upload && g_ascii_isdigit(*sent) && sent[strspn(sent, G_CSET_DIGITS)] == '_';
         if (entry->kind != ENTRY_FOLDER)
             entries_add_as(student->entries, entry, g_strdup(*path ? path : step))->upload =
                 g_ascii_strtoull(upload, NULL, 10);
@@ -250,13 +242,13 @@ static bool deliver(struct sorter *sorter, const struct entry *entry, const char
 static void separate_keys(const GPtrArray *students)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < students->len; i++) {
-        json_t *who = ((struct student *)students->pdata[i])->who;
-        g_autofree char *first = g_strdup(json_text(who, "key"));
-        for (int n = 2; !g_hash_table_add(taken, g_utf8_casefold(json_text(who, "key"), -1)); n++) {
+    FOR_EACH (const struct submission, student, students) {
+        struct student *who = student->who;
+        g_autofree char *first = g_strdup(who->key);
+        for (int n = 2; !g_hash_table_add(taken, g_utf8_casefold(who->key, -1)); n++) {
             g_autofree char *numbered = g_strdup_printf("%s~%d", first, n);
-            g_autofree char *key = roster_key(numbered);
-            json_set_text(who, "key", key);
+            g_autofree char *key = student_key(numbered);
+            record_set(&who->key, key);
         }
     }
 }
@@ -268,7 +260,7 @@ static bool is_litter(const struct entry *entry)
            g_regex_match_simple("^(__MACOSX|\\.DS_Store|\\._|\\.git)", entry_name(entry), 0, 0);
 }
 
-static bool sort_class(struct sorter *sorter, const char *from, json_t *notes, GError **error)
+static bool sort_class(struct sorter *sorter, const char *from, GPtrArray *notes, GError **error)
 {
     if (is_submission(sorter, ""))
         return fail_with(error, "%s is one person's work, not a class. `make class-one` grades it.",
@@ -278,16 +270,14 @@ static bool sort_class(struct sorter *sorter, const char *from, json_t *notes, G
     sorter->source = recognise(sorter);
 
     g_autofree char *names = g_strconcat(sorter->top, GRADESCOPE_NAMES, NULL);
-    for (guint i = 0; i < sorter->entries->len; i++) {
-        const struct entry *entry = sorter->entries->pdata[i];
+    FOR_EACH (const struct entry, entry, sorter->entries) {
         if (entry->kind != ENTRY_FILE || sorter->submitters || strcmp(entry->path, names) != 0)
             continue;
         sorter->submitters = gradescope_submitters(entry, error);
         if (!sorter->submitters)
             return false;
     }
-    for (guint i = 0; i < sorter->entries->len; i++) {
-        const struct entry *entry = sorter->entries->pdata[i];
+    FOR_EACH (const struct entry, entry, sorter->entries) {
         bool is_folder = false;
         g_autofree char *step = first_step(entry, sorter->top, &is_folder);
         if (step && deliver(sorter, entry, step, entry->path + strlen(sorter->top) + strlen(step),
@@ -300,10 +290,10 @@ static bool sort_class(struct sorter *sorter, const char *from, json_t *notes, G
                      entry->reason ? entry->reason : "it is in no student's folder or archive");
     }
     separate_keys(sorter->students);
-    for (guint i = 0; i < sorter->students->len; i++) {
-        const json_t *who = ((struct student *)sorter->students->pdata[i])->who;
-        if (g_regex_match_simple("\\\\x[89a-f]", json_text(who, "name"), 0, 0))
-            note_add(notes, json_text(who, "key"),
+    FOR_EACH (const struct submission, student, sorter->students) {
+        const struct student *who = student->who;
+        if (g_regex_match_simple("\\\\x[89a-f]", who->name, 0, 0))
+            note_add(notes, who->key,
                      "This name is not in UTF-8. For a zip from Windows, run again with a new OUT "
                      "and its code page, such as CODEPAGE=CP850.");
     }
@@ -315,7 +305,7 @@ static bool sort_class(struct sorter *sorter, const char *from, json_t *notes, G
 }
 
 GPtrArray *roster_read(const struct grader *grader, const char *from, const char *codepage,
-                       json_t *notes, GError **error)
+                       GPtrArray *notes, GError **error)
 {
     struct sorter sorter = sorter_new(grader->course);
     g_autofree char *lower = g_ascii_strdown(from, -1);
@@ -343,11 +333,10 @@ GPtrArray *roster_of_one(const struct grader *grader, const char *from, const ch
         entries_add(sorter.entries, g_strdup(""))->disk = g_strdup(from);
 
     g_autofree char *given = name ? text_safe(name) : NULL;
-    struct student *named = given ? student_for(&sorter, FROM_FOLDERS, "", given, "") : NULL;
+    struct submission *named = given ? student_for(&sorter, FROM_FOLDERS, "", given, "") : NULL;
     sorter.source =
         is_folder || is_named_by(&sorter, FROM_MOODLE, step) ? FROM_MOODLE : FROM_CANVAS;
-    for (guint i = 0; i < sorter.entries->len; i++) {
-        const struct entry *entry = sorter.entries->pdata[i];
+    FOR_EACH (const struct entry, entry, sorter.entries) {
         g_autofree char *rest = g_strconcat(*entry->path ? "/" : "", entry->path, NULL);
         if (!named)
             deliver(&sorter, entry, step, rest, is_folder);

@@ -49,11 +49,10 @@ bool sheet_shows(const char *text, double score)
     return fabs(sheet_number(text) - score) < 0.001;
 }
 
-double sheet_score(const struct sheet *sheet, const json_t *student)
+double sheet_score(const struct sheet *sheet, double score, double max_score)
 {
-    double score = json_number(student, "score");
-    if (sheet->maximum > 0 && json_number(student, "max_score") > 0)
-        score *= sheet->maximum / json_number(student, "max_score");
+    if (sheet->maximum > 0 && max_score > 0)
+        score *= sheet->maximum / max_score;
     return sheet_number(figure(score).text);
 }
 
@@ -302,7 +301,7 @@ static bool read_bytes(struct sheet *sheet, const char *path, GError **error)
     return text || fail_with(error, "%s starts as UTF-16, but does not go on so.", path);
 }
 
-struct sheet *sheet_open(const char *path, const char *typed, const char *title,
+struct sheet *sheet_read(const char *path, const char *typed, const char *title,
                          const struct course *course, GError **error)
 {
     g_autoptr(Sheet) sheet = g_new0(struct sheet, 1);
@@ -318,7 +317,6 @@ struct sheet *sheet_open(const char *path, const char *typed, const char *title,
     if (!find_grade_column(sheet, path, typed ? typed : title, course, error) ||
         !find_maximum(sheet, path, error))
         return NULL;
-    sheet_index(sheet);
     return g_steal_pointer(&sheet);
 }
 

@@ -34,7 +34,7 @@ typedef struct sheet {
 
 /* Read a sheet and find its column: the one that was typed, or else in Canvas the one with the
  * assignment's title. Either may be NULL. */
-struct sheet *sheet_open(const char *path, const char *typed, const char *title,
+struct sheet *sheet_read(const char *path, const char *typed, const char *title,
                          const struct course *course, GError **error);
 void sheet_free(struct sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
@@ -54,48 +54,7 @@ bool sheet_is_blank(const char *text);
 /* Whether a cell holds this score, to two decimals. */
 bool sheet_shows(const char *text, double score);
 
-/* The score in a student's row, on the sheet's scale and to two decimals. */
-double sheet_score(const struct sheet *sheet, const json_t *student);
-
-/* match.c. The name of the person on a row. */
-char *sheet_name(const struct sheet *sheet, guint row);
-void sheet_index(struct sheet *sheet);
-
-enum {
-    NOBODY = -1,
-    SEVERAL = -2
-};
-
-/* Join two findings, each a position, NOBODY or SEVERAL. */
-int either(int a, int b);
-
-typedef struct match {
-    enum match_kind {
-        MATCH_PERSON,
-        MATCH_GROUP,
-        MATCH_OTHER_NAME,   /* a Canvas id under a name that is nobody's, such as a group's */
-        MATCH_CONTRADICTED, /* the id's row is someone else's */
-        MATCH_NO_ROW,
-        MATCH_SEVERAL_ROWS,
-        MATCH_SEVERAL_GROUPS,
-        MATCH_ANONYMOUS
-    } kind;
-    GArray *rows; /* of guint; at least one for the first four kinds */
-} Match;
-
-/* The rows for a result's "student". docs/class.md states the rules. */
-struct match *sheet_match(const struct sheet *sheet, const json_t *who);
-void match_free(struct match *match);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
-
-/* Add to a "student" what the sheet says: the real name, a group's members, and Moodle's status. */
-void sheet_describe(const struct sheet *sheet, json_t *who);
-
-/* upload.c: what the instructor must know before uploading. */
-const char *upload_advice(const struct sheet *sheet);
-
-/* upload.c: the file that sets the cells for which scores, which has a text for each row, is not
- * NULL. It has the sheet's encoding, quoting and line ends. */
-GBytes *sheet_upload(const struct sheet *sheet, char *const *scores);
+/* A score on the sheet's scale and to two decimals. */
+double sheet_score(const struct sheet *sheet, double score, double max_score);
 
 #endif

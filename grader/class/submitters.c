@@ -1,8 +1,6 @@
-/* The names and times in a Gradescope export. Its file also holds every past result, and can be far
- * larger than the work, so it is read as a stream. */
-#include "class/roster.h"
-
-#include "core/base/text.h"
+/* The file also holds every past result, and can be far larger than the work, so it is read as a
+ * stream. */
+#include "class/submitters.h"
 
 #include <yaml.h>
 
@@ -14,11 +12,11 @@ enum {
 };
 
 struct reader {
-    json_t *folders;
+    GHashTable *folders;
     int depth;
     bool is_mapping[MAX_DEPTH];
     char *keys[MAX_DEPTH]; /* at each depth, the key whose value is being read; else NULL */
-    json_t *person;
+    struct student *person;
     char *submitted; /* when, for the submission being read */
 };
 
@@ -38,10 +36,10 @@ static bool is_in_person(const struct reader *reader)
 static void begin_person(struct reader *reader)
 {
     const char *folder = reader->keys[IN_FILE];
-    if (!json_object_get(reader->folders, folder))
-        json_object_set_new_nocheck(reader->folders, folder, json_array());
-    reader->person = json_object();
-    json_array_append_new(json_object_get(reader->folders, folder), reader->person);
+    if (!g_hash_table_contains(reader->folders, folder))
+        g_hash_table_insert(reader->folders, g_strdup(folder), records_new());
+    reader->person = record_new(&student_schema);
+    g_ptr_array_add(g_hash_table_lookup(reader->folders, folder), reader->person);
 }
 
 static void read_scalar(struct reader *reader, const yaml_event_t *event)
@@ -57,10 +55,13 @@ static void read_scalar(struct reader *reader, const yaml_event_t *event)
         g_base64_decode_inplace(text, &size);
         text[size] = '\0';
     }
-    const char *const fields[][2] = {{"name", "name"}, {"sid", "id"}, {"email", "email"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(fields) && is_in_person(reader); i++)
-        if (key_is(reader, IN_PERSON, fields[i][0]) && *text)
-            json_set_text(reader->person, fields[i][1], text);
+    struct student *person = is_in_person(reader) && *text ? reader->person : NULL;
+    if (person && key_is(reader, IN_PERSON, "name"))
+        record_set(&person->name, text);
+    else if (person && key_is(reader, IN_PERSON, "sid"))
+        record_set(&person->id, text);
+    else if (person && key_is(reader, IN_PERSON, "email"))
+        record_set(&person->email, text);
     if (reader->depth == IN_SUBMISSION && key_is(reader, IN_SUBMISSION, "created_at")) {
         g_free(reader->submitted);
         reader->submitted = g_steal_pointer(&text);
@@ -70,9 +71,10 @@ static void read_scalar(struct reader *reader, const yaml_event_t *event)
 
 static void end_submission(struct reader *reader)
 {
-    const json_t *people = json_object_get(reader->folders, reader->keys[IN_FILE]);
-    for (size_t i = 0; i < json_array_size(people); i++)
-        json_set_text(json_array_get(people, i), "submitted", reader->submitted);
+    const char *folder = reader->keys[IN_FILE];
+    const GPtrArray *people = folder ? g_hash_table_lookup(reader->folders, folder) : NULL;
+    FOR_EACH (struct student, person, reader->submitted ? people : NULL)
+        record_set(&person->submitted, reader->submitted);
     g_clear_pointer(&reader->submitted, g_free);
 }
 
@@ -103,7 +105,7 @@ static void read_event(struct reader *reader, const yaml_event_t *event)
     }
 }
 
-json_t *gradescope_submitters(const struct entry *names, GError **error)
+GHashTable *gradescope_submitters(const struct entry *names, GError **error)
 {
     g_autoptr(GMappedFile) map = names->disk ? g_mapped_file_new(names->disk, FALSE, error) : NULL;
     if (names->disk && !map)
@@ -114,7 +116,8 @@ json_t *gradescope_submitters(const struct entry *names, GError **error)
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, size ? g_bytes_get_data(bytes, NULL) : "", size);
 
-    struct reader reader = {.folders = json_object()};
+    struct reader reader = {.folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                             (GDestroyNotify)g_ptr_array_unref)};
     bool ended = false;
     yaml_event_t event;
     while (!ended && reader.depth < MAX_DEPTH - 1 && yaml_parser_parse(&parser, &event)) {
@@ -125,19 +128,11 @@ json_t *gradescope_submitters(const struct entry *names, GError **error)
     if (!ended) {
         (void)fail_with(error, "%s:%zu: %s", names->path, parser.mark.line + 1,
                         parser.problem ? parser.problem : "nested too deeply");
-        g_clear_pointer(&reader.folders, json_decref);
+        g_clear_pointer(&reader.folders, g_hash_table_unref);
     }
     for (size_t i = 0; i < MAX_DEPTH; i++)
         g_free(reader.keys[i]);
     g_free(reader.submitted);
     yaml_parser_delete(&parser);
     return reader.folders;
-}
-
-GDateTime *time_parse(const char *text)
-{
-    /* A deadline of 23:59 lasts to the end of that minute. */
-    g_autofree char *whole = text_replace(text, "([ T]\\d\\d:\\d\\d)(?!:)", "\\1:59.999999");
-    g_autofree char *iso = text_replace(whole, " +(?=[-+Z])", "");
-    return g_date_time_new_from_iso8601(iso, NULL);
 }

@@ -1,5 +1,8 @@
-/* Counting over the class. */
-#include "class/class.h"
+#include "class/tally.h"
+
+#include "class/table.h"
+
+#include <math.h>
 
 static int compare_scores(const void *a, const void *b)
 {
@@ -8,13 +11,12 @@ static int compare_scores(const void *a, const void *b)
 
 struct totals class_totals(const struct run *run)
 {
-    struct totals totals = {.maximum = json_number(json_array_get(run->rows, 0), "max_score")};
+    struct totals totals = {.maximum = ((const struct row *)run->rows->pdata[0])->max_score};
     g_autoptr(GArray) scores = g_array_new(FALSE, FALSE, sizeof(double));
-    for (size_t i = 0; i < json_array_size(run->rows); i++) {
-        const json_t *row = json_array_get(run->rows, i);
-        double score = json_number(row, "score");
-        totals.late += json_flag(json_object_get(row, "student"), "late");
-        if (!json_text_is(row, "state", "graded"))
+    FOR_EACH (const struct row, row, run->rows) {
+        double score = row->score;
+        totals.late += row->student.late;
+        if (row->state != STATE_GRADED)
             continue;
         g_array_append_val(scores, score);
         totals.perfect += score == totals.maximum;
@@ -31,63 +33,97 @@ struct totals class_totals(const struct run *run)
     return totals;
 }
 
-/* An item for each text that students have in one list of one lesson. */
-static json_t *count_lesson(const struct run *run, guint position, const char *list)
+static void common_fault_free(void *data)
 {
-    const struct lesson *lesson = run->lessons->pdata[position];
-    json_auto_t *known = json_array();
-    FOR_EACH (const struct mistake, mistake, grader_visible(run->grader, lesson, NULL)->mistakes)
-        json_array_append_new(known, record_to_json(mistake));
-    json_t *items = json_array();
-    for (size_t i = 0; i < json_array_size(run->rows); i++) {
-        const json_t *row = json_array_get(run->rows, i);
-        const json_t *ids =
-            json_object_get(json_array_get(json_object_get(row, "lessons"), position), list);
-        for (size_t j = 0; j < json_array_size(ids); j++) {
-            const char *id = json_string_value(json_array_get(ids, j));
-            json_t *item = id ? json_find(items, "id", id) : NULL;
-            if (id && !item) {
-                item = json_pack("{ss ss s[] s[]}", "lesson", lesson->id, "id", id, "students",
-                                 "names");
-                json_object_update_missing(item, json_find(known, "id", id));
-                json_array_append_new(items, item);
-            }
-            json_array_append(json_object_get(item, "students"),
-                              json_object_get(json_object_get(row, "student"), "key"));
-            json_array_append(json_object_get(item, "names"),
-                              json_object_get(json_object_get(row, "student"), "name"));
-        }
-    }
-    return items;
+    g_ptr_array_unref(((struct common_fault *)data)->students);
+    g_free(data);
 }
 
-static size_t students_of(const json_t *item)
+static int compare_faults(const void *a, const void *b)
 {
-    return json_array_size(json_object_get(item, "students"));
+    return (int)(*(struct common_fault *const *)b)->students->len -
+           (int)(*(struct common_fault *const *)a)->students->len;
 }
 
-static json_t *commonest(const struct run *run, const char *list)
+GPtrArray *common_faults(const struct run *run, bool known)
 {
-    json_t *ranked = json_array();
+    GPtrArray *faults = g_ptr_array_new_with_free_func(common_fault_free);
     for (guint i = 0; i < run->lessons->len; i++) {
-        json_auto_t *items = count_lesson(run, i, list);
-        for (size_t j = 0; j < json_array_size(items); j++) {
-            json_t *item = json_array_get(items, j);
-            size_t place = 0;
-            while (students_of(json_array_get(ranked, place)) >= MAX(students_of(item), 1))
-                place++;
-            json_array_insert(ranked, place, item);
+        const struct lesson *lesson = run->lessons->pdata[i];
+        const GPtrArray *mistakes = grader_visible(run->grader, lesson, NULL)->mistakes;
+        g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+        FOR_EACH (struct row, row, run->rows) {
+            const struct row_lesson *cell = row->lessons->pdata[i];
+            FOR_EACH (char, id, known ? cell->mistakes : cell->failures) {
+                struct common_fault *common = g_hash_table_lookup(by_id, id);
+                if (!common) {
+                    common = g_new(struct common_fault, 1);
+                    *common = (struct common_fault){lesson->id, id, records_find(mistakes, id),
+                                                    g_ptr_array_new()};
+                    g_hash_table_insert(by_id, id, common);
+                    g_ptr_array_add(faults, common);
+                }
+                g_ptr_array_add(common->students, &row->student);
+            }
         }
     }
-    return ranked;
+    /* The sort is stable, so ties stay in the order of the lessons. */
+    g_ptr_array_sort(faults, compare_faults);
+    return faults;
 }
 
-json_t *common_mistakes(const struct run *run)
+static const char *cause_of_move(const struct row_lesson *was, const struct row_lesson *is)
 {
-    return commonest(run, "mistakes");
+    if (!was || !is)
+        return is ? "newly graded" : "their result was deleted";
+    if (was->status == STATUS_ERROR || is->status == STATUS_ERROR)
+        return "the grader failed in one run";
+    if (strcmp(was->sha256, is->sha256) != 0)
+        return "the file changed";
+    return strcmp(was->cases_version, is->cases_version) != 0
+               ? "the cases changed"
+               : "the points, the caps or the grader changed";
 }
 
-json_t *common_failures(const struct run *run)
+/* Add a move for each lesson whose score differs between two rows, of which one may be NULL. */
+static void add_moves(const struct row *old, const struct row *new, int regrade, GPtrArray *moves)
 {
-    return commonest(run, "failures");
+    const struct row *row = new ? new : old;
+    FOR_EACH (const struct row_lesson, lesson, row->lessons) {
+        const struct row_lesson *was = old ? records_find(old->lessons, lesson->id) : NULL;
+        const struct row_lesson *is = new ? lesson : NULL;
+        double before = was ? was->score : NAN;
+        double after = is ? is->score : NAN;
+        if ((isnan(before) && isnan(after)) || strcmp(figure(before).text, figure(after).text) == 0)
+            continue;
+        struct move *move = record_new(&move_schema);
+        move->regrade = regrade;
+        record_set(&move->student, row->student.key);
+        record_set(&move->lesson, lesson->id);
+        move->before = before;
+        move->after = after;
+        record_set(&move->cause, cause_of_move(was, is));
+        g_ptr_array_add(moves, move);
+    }
+}
+
+GPtrArray *find_moves(const struct run *run, const struct class_file *earlier)
+{
+    GPtrArray *moves = records_new();
+    if (earlier->rows->len == 0)
+        return moves;
+    int regrade = 1;
+    FOR_EACH (const struct move, move, earlier->moves)
+        regrade = move->regrade + 1;
+    g_autoptr(GHashTable) unseen = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (struct row, old, earlier->rows)
+        g_hash_table_insert(unseen, old->student.key, old);
+    FOR_EACH (const struct row, row, run->rows) {
+        add_moves(g_hash_table_lookup(unseen, row->student.key), row, regrade, moves);
+        g_hash_table_remove(unseen, row->student.key);
+    }
+    FOR_EACH (const struct row, old, earlier->rows)
+        if (g_hash_table_contains(unseen, old->student.key))
+            add_moves(old, NULL, regrade, moves);
+    return moves;
 }

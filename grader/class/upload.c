@@ -1,5 +1,4 @@
-/* The file to upload. Each cell that it keeps has the bytes that it had in the sheet. */
-#include "class/sheet.h"
+#include "class/upload.h"
 
 static void add_score(const struct sheet *sheet, const struct cell *old, const char *text,
                       GString *out)

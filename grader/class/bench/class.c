@@ -6,7 +6,6 @@
 #include "core/base/text.h"
 #include "core/edit/solution.h"
 #include "core/verdict/grader.h"
-#include "core/verdict/untyped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -150,7 +149,13 @@ static struct cost run_class(const char *home, const char *from, const char *les
     return since(start, peak / 1024);
 }
 
-static json_t *usual_job(size_t index, void *data)
+struct usual_run {
+    bool ran;
+};
+static DEFINE_SCHEMA(usual_run_schema, struct usual_run, {"ran", FLAG_AT(struct usual_run, ran)});
+
+/* NULL if the tests did not run. */
+static void *usual_job(size_t index, void *data)
 {
     const GPtrArray *files = data;
     g_autofree char *program = g_strdup_printf(FOLDER "/usual-%zu", index);
@@ -158,14 +163,14 @@ static json_t *usual_job(size_t index, void *data)
     g_autofree char *printed = NULL;
     g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
                  NULL, &printed, NULL, NULL, NULL);
-    return json_pack("{ss}", "ran", printed && strstr(printed, "Checks: 30") ? "yes" : "no");
+    return printed && strstr(printed, "Checks: 30") ? record_new(&usual_run_schema) : NULL;
 }
 
 static struct cost run_usual(GPtrArray *files)
 {
     struct cost start = so_far();
-    json_auto_t *results = untyped_pool_run(files->len, usual_job, NULL, files);
-    if (json_find(results, "ran", "no"))
+    g_autoptr(GPtrArray) results = pool_collect(files->len, usual_job, &usual_run_schema, files);
+    if (g_ptr_array_find(results, NULL, NULL))
         g_error("the usual design did not run its tests");
     return since(start, 0);
 }

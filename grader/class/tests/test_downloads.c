@@ -1,7 +1,7 @@
 /* Every layout that work arrives in, and what may be wrong with it. */
 #include "class/tests/work.h"
 
-#include "class/roster.h"
+#include "class/student.h"
 
 START_TEST(folders_repositories_and_archives_are_students)
 {
@@ -229,8 +229,8 @@ START_TEST(any_name_gives_a_safe_key_that_stays)
         g_autoptr(GString) name = g_string_new(NULL);
         for (int i = g_rand_int_range(random, 0, round % 2 ? 4 : 200); i > 0; i--)
             g_string_append(name, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
-        g_autofree char *key = roster_key(name->str);
-        g_autofree char *again = roster_key(key);
+        g_autofree char *key = student_key(name->str);
+        g_autofree char *again = student_key(key);
         ck_assert(*key && *key != '.' && !strpbrk(key, "/\\\n") && strlen(key) <= 120);
         ck_assert(g_utf8_validate(key, -1, NULL));
         ck_assert_str_eq(again, key);

@@ -1,7 +1,8 @@
 /* Grading a class from start to end: resuming, regrading, merging and appeals. */
 #include "class/tests/work.h"
 
-#include "class/class.h"
+#include "class/assess.h"
+#include "class/summary.h"
 
 #include <stdio.h>
 
@@ -152,6 +153,10 @@ START_TEST(results_graded_apart_merge_to_the_same_class)
                "merge --from=parts --out=parts/all && " CLASS "merge --from=parts --out=parts/all");
     assert_has(output, "format 2 is from a later version");
     assert_file_has("parts/all/grades.csv", "flo,flo,,,10,10,graded");
+    assert_run(2, "sed s/title/tilte/ parts/flo.json > parts/gus.json\n" CLASS
+                  "merge --from=parts --out=parts/all");
+    assert_has(output, "gus.json: 05-top-p: unknown key");
+    ck_assert_int_eq(remove("parts/gus.json"), 0);
     assert_run(2, CLASS
                "one --lesson=05 --from=work/bo/top_p.c --name=ann --out=parts/other &&\n" CLASS
                "merge --from=parts --out=parts/all");
@@ -210,14 +215,40 @@ START_TEST(a_job_that_dies_leaves_no_score)
     g_autoptr(Grader) grader = grader_open(program, NULL);
     class_settings.out = "out";
     g_autoptr(Run) again = run_open(grader, "work", NULL, "05", NULL);
-    json_array_append_new(
-        again->rows, student_fail(again, json_object_get(result_of("ann"), "student"), "Stopped."));
+    g_autorecord struct student_result *earlier =
+        student_result_read("out/results/ann.json", NULL, NULL);
+    g_ptr_array_add(again->rows, student_fail(again, &earlier->student, "Stopped."));
     ck_assert(freopen("report", "w", stdout));
     ck_assert_int_eq(run_finish(again), EXIT_FAULT);
     ck_assert(json_is_null(json_object_get(result_of("ann"), "score")));
     assert_file_has("out/grades.csv", "ann,ann,,,,10,error,,,\n");
     assert_file_has("out/feedback/ann.html", "not your mistake");
     assert_file_has("out/moved.csv", "1,ann,05-top-p,10,,the grader failed");
+}
+END_TEST
+
+static const char *const damage[] = {"s/\"state\"/\"stage\"/", "s/\"upload\": 0/\"upload\": \"0\"/",
+                                     "s/\"passed\",/\"fine\",/", "9,$d"};
+
+START_TEST(an_unreadable_result_is_no_zero_and_drops_nobody)
+{
+    write_text("work/ann/top_p.c", "int x = ;\n");
+    write_text("late/bo/top_p.c", right);
+    assert_run(0, GRADE "--from=work");
+    write_text("out/files/ann/05-top-p/top_p.c", right);
+    g_setenv("DAMAGE", damage[_i], TRUE);
+    assert_run(2, GRADE "--from=work && mv out/results/ann.json good &&\n"
+                        "sed \"$DAMAGE\" good | tee bad > out/results/ann.json && " GRADE
+                        "--from=work");
+    assert_has(output, "Repair that file");
+    assert_file_has("out/grades.csv", "ann,ann,,,,10,error");
+    assert_run(2, GRADE "--from=late");
+    assert_has(output, "ann.json could not be graded again");
+    assert_run(2, CLASS "merge --from=out --out=merged");
+    assert_has(output, "results/ann.json:");
+    assert_run(0, "cmp bad out/results/ann.json && mv good out/results/ann.json && " GRADE
+                  "--from=work");
+    assert_student("ann", "graded", 10);
 }
 END_TEST
 
@@ -273,6 +304,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, results_graded_apart_merge_to_the_same_class);
     tcase_add_test(tests, an_assignment_names_the_lessons_and_the_column);
     tcase_add_test(tests, a_job_that_dies_leaves_no_score);
+    tcase_add_loop_test(tests, an_unreadable_result_is_no_zero_and_drops_nobody, 0,
+                        G_N_ELEMENTS(damage));
     tcase_add_test(tests, nothing_of_the_instructors_is_replaced);
     tcase_add_test(tests, nobody_is_graded_without_confinement);
     return suite;

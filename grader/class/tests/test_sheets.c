@@ -1,6 +1,8 @@
 /* Gradebooks as spreadsheets save them. In each sheet here, @@ stands for the cell to fill in. */
-#include "class/entered.h"
+#include "class/fill.h"
 
+#include "class/match.h"
+#include "class/notes.h"
 #include "tests/support.h"
 
 #define CANVAS \
@@ -8,19 +10,39 @@
 #define MOODLE \
     "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed\n"
 
-static json_t *notes;
+static GPtrArray *notes;
 static GError *error;
 
-static json_t *student(const char *source, const char *name, const char *id, const char *state)
+/* A list of these ends with one that has no name. */
+struct person {
+    enum source source;
+    const char *name, *id;
+    enum state state;
+};
+#define PEOPLE(...) ((const struct person[]){__VA_ARGS__, {0}})
+
+static const char *note_about(const char *about)
 {
-    return json_pack("{s{ss ss ss ss} ss sf sf}", "student", "key", name, "name", name, "id", id,
-                     "source", source, "state", state, "score", 22.5, "max_score", 30.0);
+    const struct note *note = records_find(notes, about);
+    return note ? note->text : "";
 }
 
-/* Fill in a sheet for students, which this takes over. NULL if it is refused. */
-static GBytes *fill(GBytes *saved, json_t *students, const char *typed, const char *title)
+/* Fill in a sheet for people who each have 22.5 points of 30. NULL if it is refused. */
+static GBytes *fill(GBytes *saved, const struct person *people, const char *typed,
+                    const char *title)
 {
-    json_auto_t *rows = students;
+    g_autorecord struct class_file *file = record_new(&class_file_schema);
+    for (const struct person *person = people; person && person->name; person++) {
+        struct row *row = record_new(&row_schema);
+        record_set(&row->student.key, person->name);
+        record_set(&row->student.name, person->name);
+        record_set(&row->student.id, person->id);
+        row->student.source = person->source;
+        row->state = person->state;
+        row->score = 22.5;
+        row->max_score = 30;
+        g_ptr_array_add(file->rows, row);
+    }
     g_autoptr(GPtrArray) assignments = g_ptr_array_new();
     struct assignment assignment = {"cut", "05", "Cut"};
     g_ptr_array_add(assignments, &assignment);
@@ -28,11 +50,11 @@ static GBytes *fill(GBytes *saved, json_t *students, const char *typed, const ch
     ck_assert(file_write_bytes("sheet.csv", g_bytes_get_data(saved, NULL), g_bytes_get_size(saved),
                                NULL));
     g_autoptr(Sheet) sheet = sheet_open("sheet.csv", typed, title, &course, &error);
-    json_decref(notes);
-    notes = json_array();
+    g_clear_pointer(&notes, g_ptr_array_unref);
+    notes = records_new();
     struct filling filling;
-    g_autoptr(Entered) entered = sheet ? entered_read(NULL, sheet) : NULL;
-    return sheet ? sheet_fill(sheet, rows, entered, notes, &filling) : NULL;
+    g_autoptr(Entered) entered = sheet ? entered_read(&file->entered, sheet) : NULL;
+    return sheet ? sheet_fill(sheet, file->rows, entered, notes, &filling) : NULL;
 }
 
 static GBytes *saved_as(const char *sheet, const char *cell, const char *encoding)
@@ -45,7 +67,7 @@ static GBytes *saved_as(const char *sheet, const char *cell, const char *encodin
 }
 
 /* upload is NULL where it is the whole sheet. */
-static void assert_filled(const char *sheet, const char *encoding, json_t *students,
+static void assert_filled(const char *sheet, const char *encoding, const struct person *students,
                           const char *cell, const char *upload)
 {
     g_autoptr(GBytes) saved = saved_as(sheet, "", encoding);
@@ -57,68 +79,70 @@ static void assert_filled(const char *sheet, const char *encoding, json_t *stude
 }
 
 static const struct {
-    const char *source, *name, *encoding, *cell, *sheet, *upload;
+    enum source source;
+    const char *name, *encoding, *cell, *sheet, *upload;
 } saved[] = {
-    {"canvas", "doejané", "UTF-8", "22.5", CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\nRoe,13,s2,br,A,7\n",
+    {FROM_CANVAS, "doejané", "UTF-8", "22.5",
+     CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\nRoe,13,s2,br,A,7\n",
      CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\n"},
-    {"canvas", "doejané", "WINDOWS-1252", "22.5", CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\r\n,,,,,\r\n",
-     CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\n"},
-    {"canvas", "表太郎", "SHIFT_JIS", "22.5", CANVAS "表 太郎,12,s1,jd,A,@@\n", NULL},
-    {"canvas", "jané", "UTF-16LE", "22.5", "\xef\xbb\xbfStudent\tID\tCut (9)\r\nJané\t12\t@@\r\n",
-     NULL},
-    {"canvas", "jané", "UTF-16BE", "22.5", "\xef\xbb\xbfStudent,ID,Cut (9)\rJané,12,@@\r", NULL},
-    {"canvas", "ab", "UTF-8", "22.5",
+    {FROM_CANVAS, "doejané", "WINDOWS-1252", "22.5",
+     CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\r\n,,,,,\r\n", CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\n"},
+    {FROM_CANVAS, "表太郎", "SHIFT_JIS", "22.5", CANVAS "表 太郎,12,s1,jd,A,@@\n", NULL},
+    {FROM_CANVAS, "jané", "UTF-16LE", "22.5",
+     "\xef\xbb\xbfStudent\tID\tCut (9)\r\nJané\t12\t@@\r\n", NULL},
+    {FROM_CANVAS, "jané", "UTF-16BE", "22.5", "\xef\xbb\xbfStudent,ID,Cut (9)\rJané,12,@@\r", NULL},
+    {FROM_CANVAS, "ab", "UTF-8", "22.5",
      "\xef\xbb\xbf\"Student\",\"ID\",\"Cut (9)\"\n\"a\nb\",\"12\",\"@@\"\n", NULL},
-    {"canvas", "doej", "UTF-8", "7,5",
+    {FROM_CANVAS, "doej", "UTF-8", "7,5",
      "sep=;\nSTUDENT ;id;CUT (9);\nPoints Possible;;10,00;\nDoe, J;12,0;@@;\n",
      "STUDENT ;id;CUT (9)\nPoints Possible;;10,00\nDoe, J;12,0;@@\n"},
-    {"canvas", "j", "UTF-8", "\"7,5\"",
+    {FROM_CANVAS, "j", "UTF-8", "\"7,5\"",
      "Student,ID,Cut (9)\n,,Manual Posting\nPoints Possible,,\"10,00\"\nJ,12,@@\n",
      "Student,ID,Cut (9)\nPoints Possible,,\"10,00\"\nJ,12,@@\n"},
-    {"canvas", "j", "UTF-8", "22.5", "Grades 2027\n\nCut（9）,ID,Student\n\n@@,12.0,J\n  \n",
+    {FROM_CANVAS, "j", "UTF-8", "22.5", "Grades 2027\n\nCut（9）,ID,Student\n\n@@,12.0,J\n  \n",
      "Cut（9）,ID,Student\n@@,12.0,J\n"},
-    {"canvas", "j", "UTF-8", "22.5", "Student,ID,Section,Cut (9),Total\nJ,12\n",
+    {FROM_CANVAS, "j", "UTF-8", "22.5", "Student,ID,Section,Cut (9),Total\nJ,12\n",
      "Student,ID,Section,Cut (9)\nJ,12,,@@\n"},
-    {"canvas", "doejo", "UTF-8", "22.5",
+    {FROM_CANVAS, "doejo", "UTF-8", "22.5",
      "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Root Account,Section,Notes,"
      "Cut (9),Override Score\nDoe,Jo,12,s,l,i,r,A,ill,,90\n",
      "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Root Account,Section,Cut (9)\n"
      "Doe,Jo,12,s,l,i,r,A,@@\n"},
-    {"moodle", "Jané OHara", "WINDOWS-1252", "75",
+    {FROM_MOODLE, "Jané OHara", "WINDOWS-1252", "75",
      MOODLE "Participant 12,Jané O'Hara,j@x.edu,Submitted,@@,100.00,Yes\n", NULL},
-    {"moodle", "Jo", "UTF-8", "3,75",
+    {FROM_MOODLE, "Jo", "UTF-8", "3,75",
      "Kurs 2027\nID;Name;Status;Bewertung;Bestwertung;Änderbar\n"
      "Teilnehmer/in12;Jo;Abgegeben;@@;5,00;Ja\nTeilnehmer/in13;Al;Keine;1,00;5,00;Ja\n",
      NULL},
-    {"moodle", "太郎", "UTF-8", "75",
+    {FROM_MOODLE, "太郎", "UTF-8", "75",
      "ID,フルネーム,状態,評点,最大評点\n参加者 12,太郎,提出済み,@@,100.00\n", NULL},
     /* Blind marking, with and without the right to see names. */
-    {"moodle", "Participant", "UTF-8", "75",
+    {FROM_MOODLE, "Participant", "UTF-8", "75",
      "Identifier,Status,Grade,Maximum grade\nParticipant 12,Submitted,@@,100\n", NULL},
-    {"moodle", "Teilnehmerin", "UTF-8", "75",
+    {FROM_MOODLE, "Teilnehmerin", "UTF-8", "75",
      "ID,Name,Status,Bewertung,Bestwertung\nTeilnehmer/in12,Jo,Abgegeben,@@,100\n", NULL},
     /* Older versions give each member a copy, under the group's name and their own. */
-    {"moodle", "Red-Jo Li", "UTF-8", "75",
+    {FROM_MOODLE, "Red-Jo Li", "UTF-8", "75",
      "Identifier,Full name,Status,Group,Grade,Maximum grade\nParticipant 12,Jo Li,S,Red,@@,100\n"
      "Participant 13,Al,S,Red,,100\n",
      NULL},
-    {"moodle", "Ramp;D 1", "UTF-8", "75",
+    {FROM_MOODLE, "Ramp;D 1", "UTF-8", "75",
      "ID,Name,Status,Gruppe,Bewertung,Bestwertung\nTeilnehmer/in12,Jo,A,Blau,,100\n"
      "Teilnehmer/in13,Al,A,R&D_1,@@,100\nTeilnehmer/in14,Bo,A,R&D_1,@@,100\n",
      NULL},
-    {"moodle", "AB", "UTF-8", "",
+    {FROM_MOODLE, "AB", "UTF-8", "",
      "Identifier,Full name,Status,Group,Grade,Maximum grade\nParticipant 12,Jo,S,A/B,,100\n"
      "Participant 13,Al,S,A:B,,100\n",
      NULL},
-    {"moodle", "Al", "UTF-8", "", MOODLE "Participant 12,Jo,j@x.edu,Submitted,,100,Yes\n", NULL},
-    {"moodle", "Jo", "UTF-8", "", MOODLE "Participant 12,Jo,j@x.edu,Submitted,,100,No\n", NULL},
+    {FROM_MOODLE, "Al", "UTF-8", "", MOODLE "Participant 12,Jo,j@x.edu,Submitted,,100,Yes\n", NULL},
+    {FROM_MOODLE, "Jo", "UTF-8", "", MOODLE "Participant 12,Jo,j@x.edu,Submitted,,100,No\n", NULL},
 };
 
 START_TEST(only_the_grade_changes)
 {
     assert_filled(saved[_i].sheet, saved[_i].encoding,
-                  json_pack("[o]", student(saved[_i].source, saved[_i].name, "12", "graded")),
-                  saved[_i].cell, saved[_i].upload);
+                  PEOPLE({saved[_i].source, saved[_i].name, "12", STATE_GRADED}), saved[_i].cell,
+                  saved[_i].upload);
 }
 END_TEST
 
@@ -126,14 +150,13 @@ START_TEST(only_a_final_score_is_entered)
 {
     assert_filled(
         CANVAS "A,1,,,,\nB,2,,,,5\nC,3,,,,\nD,4,,,,EX\nE,5,,,,22.50\nF,6,,,,3\n", "UTF-8",
-        json_pack("[oooooo]", student("canvas", "a", "1", "error"),
-                  student("canvas", "b", "2", "review"), student("canvas", "c", "3", "missing"),
-                  student("canvas", "d", "4", "graded"), student("canvas", "e", "5", "graded"),
-                  student("canvas", "f", "6", "graded")),
+        PEOPLE({FROM_CANVAS, "a", "1", STATE_ERROR}, {FROM_CANVAS, "b", "2", STATE_REVIEW},
+               {FROM_CANVAS, "c", "3", STATE_MISSING}, {FROM_CANVAS, "d", "4", STATE_GRADED},
+               {FROM_CANVAS, "e", "5", STATE_GRADED}, {FROM_CANVAS, "f", "6", STATE_GRADED}),
         "", CANVAS);
-    ck_assert_uint_eq(json_array_size(notes), 2);
-    assert_has(json_text(json_find(notes, "about", "d"), "text"), "\"EX\", which is kept");
-    assert_has(json_text(json_array_get(notes, 0), "text"), "has 3, which nextok did not enter");
+    ck_assert_uint_eq(notes->len, 2);
+    assert_has(note_about("d"), "\"EX\", which is kept");
+    assert_has(((const struct note *)notes->pdata[0])->text, "has 3, which nextok did not enter");
 }
 END_TEST
 
@@ -143,18 +166,17 @@ START_TEST(people_are_matched_or_listed_and_never_guessed)
         CANVAS "\"Doe, Jane\",1,,,,@@\nBob,2,,br2,,@@\nCy,3,7,,,@@\nAl Li,4,,,,\nLi Al,5,,,,\n"
                "Two,6,,two,,\nOther,8,,,,\n",
         "UTF-8",
-        json_pack("[ooooooooo]", student("folder", "jane-doe", "", "graded"),
-                  student("folder", "BR2", "", "graded"),
-                  student("gradescope", "C", "007", "graded"),
-                  student("folder", "Al Li", "", "graded"), student("folder", "6", "", "graded"),
-                  student("folder", "two", "", "graded"), student("moodle", "m", "8", "graded"),
-                  student("gradescope", "Other", "8", "graded"),
-                  student("canvas", "Other", "99", "graded")),
+        PEOPLE({FROM_FOLDERS, "jane-doe", "", STATE_GRADED},
+               {FROM_FOLDERS, "BR2", "", STATE_GRADED}, {FROM_GRADESCOPE, "C", "007", STATE_GRADED},
+               {FROM_FOLDERS, "Al Li", "", STATE_GRADED}, {FROM_FOLDERS, "6", "", STATE_GRADED},
+               {FROM_FOLDERS, "two", "", STATE_GRADED}, {FROM_MOODLE, "m", "8", STATE_GRADED},
+               {FROM_GRADESCOPE, "Other", "8", STATE_GRADED},
+               {FROM_CANVAS, "Other", "99", STATE_GRADED}),
         "22.5", CANVAS "\"Doe, Jane\",1,,,,@@\nBob,2,,br2,,@@\nCy,3,7,,,@@\n");
-    assert_has(json_text(json_find(notes, "about", "Al Li"), "text"), "more than one row");
-    assert_has(json_text(json_find(notes, "about", "Two"), "text"), "more than one submission");
-    assert_has(json_text(json_find(notes, "about", "m"), "text"), "no row");
-    assert_has(json_text(json_find(notes, "about", "Li Al"), "text"), "no submission");
+    assert_has(note_about("Al Li"), "more than one row");
+    assert_has(note_about("Two"), "more than one submission");
+    assert_has(note_about("m"), "no row");
+    assert_has(note_about("Li Al"), "no submission");
 }
 END_TEST
 
@@ -162,21 +184,20 @@ START_TEST(a_canvas_name_is_a_person_a_group_or_a_contradiction)
 {
     const char *sheet = CANVAS "Ann,1,,,,\nBo,2,,,,\nCy,3,,,,\nDi,4,,,,\n";
     assert_filled(sheet, "UTF-8",
-                  json_pack("[oooo]", student("canvas", "ann", "1", "graded"),
-                            student("canvas", "bo", "2", "graded"),
-                            student("canvas", "stranger", "3", "graded"),
-                            student("canvas", "cy", "4", "graded")),
+                  PEOPLE({FROM_CANVAS, "ann", "1", STATE_GRADED},
+                         {FROM_CANVAS, "bo", "2", STATE_GRADED},
+                         {FROM_CANVAS, "stranger", "3", STATE_GRADED},
+                         {FROM_CANVAS, "cy", "4", STATE_GRADED}),
                   "22.5", CANVAS "Ann,1,,,,@@\nBo,2,,,,@@\n");
-    assert_has(json_text(json_find(notes, "about", "cy"), "text"),
-               "number 4 of the sheet is \"Di\"");
+    assert_has(note_about("cy"), "number 4 of the sheet is \"Di\"");
     assert_filled(sheet, "UTF-8",
-                  json_pack("[oooo]", student("canvas", "owls", "1", "graded"),
-                            student("canvas", "larks", "2", "graded"),
-                            student("canvas", "larks", "3", "graded"),
-                            student("canvas", "anon_Ab3dE", "anon_Ab3dE", "graded")),
+                  PEOPLE({FROM_CANVAS, "owls", "1", STATE_GRADED},
+                         {FROM_CANVAS, "larks", "2", STATE_GRADED},
+                         {FROM_CANVAS, "larks", "3", STATE_GRADED},
+                         {FROM_CANVAS, "anon_Ab3dE", "anon_Ab3dE", STATE_GRADED}),
                   "22.5", CANVAS "Ann,1,,,,@@\n");
-    assert_has(json_text(json_find(notes, "about", "owls"), "text"), "Taken for a group");
-    assert_has(json_text(json_find(notes, "about", "anon_Ab3dE"), "text"), "anonymous");
+    assert_has(note_about("owls"), "Taken for a group");
+    assert_has(note_about("anon_Ab3dE"), "anonymous");
 }
 END_TEST
 
@@ -198,7 +219,7 @@ static const struct {
 START_TEST(an_unclear_sheet_is_refused_with_the_cause)
 {
     g_autoptr(GBytes) sheet = saved_as(refused[_i].sheet, "", "UTF-8");
-    ck_assert_ptr_null(fill(sheet, json_array(), NULL, refused[_i].title));
+    ck_assert_ptr_null(fill(sheet, NULL, NULL, refused[_i].title));
     assert_has(error->message, refused[_i].message);
 }
 END_TEST

@@ -53,7 +53,8 @@ DEFINE_SCHEMA(lesson_result_schema, struct lesson_result,
               {"sha256", TEXT_AT(struct lesson_result, sha256)},
               {"stub_sha256", TEXT_AT(struct lesson_result, stub_sha256)},
               {"cases_version", TEXT_AT(struct lesson_result, cases_version)},
-              {"compiler", TEXT_AT(struct lesson_result, compiler)});
+              {"compiler", TEXT_AT(struct lesson_result, compiler)},
+              {"from_earlier_run", FLAG_AT(struct lesson_result, from_earlier_run)});
 
 DEFINE_SCHEMA(result_schema, struct result, FORMAT_MEMBER,
               {"score", NUMBER_AT(struct result, score), MEMBER_ALWAYS | MEMBER_NULLABLE},

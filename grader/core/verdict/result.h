@@ -48,7 +48,8 @@ struct lesson_result {
     struct finding finding;
     char *file, *note;
     bool rivals, visible_only, attempted;
-    GArray *blanks; /* of int */
+    bool from_earlier_run; /* in a class: the file was kept, in place of what the download had */
+    GArray *blanks;        /* of int */
     char *warnings, *tree;
     char *sha256, *stub_sha256, *cases_version, *compiler;
     GPtrArray *mistakes;  /* their ids */

@@ -6,12 +6,13 @@
 
 /* grade_file in a process of its own, which is ended after so many seconds on the clock. Returns
  * NULL if it came to that. */
-json_t *grade_within(struct grader *grader, const struct lesson *lesson, GBytes *file,
-                     double seconds);
+struct lesson_result *grade_within(struct grader *grader, const struct lesson *lesson, GBytes *file,
+                                   double seconds);
 
-/* Gradescope's results.json, from two arrays with a result for each lesson: one graded on the
+/* Gradescope's results.json, from two results for the same lessons: one graded on the
  * visible cases alone, and one on all. Nothing that shows before publication is taken from the
  * second. Neither may hold an error. */
-json_t *gradescope_results(const struct course *course, const json_t *visible, const json_t *whole);
+json_t *gradescope_results(const struct course *course, const struct result *visible,
+                           const struct result *whole);
 
 #endif

@@ -4,7 +4,6 @@
 #include "core/base/pool.h"
 #include "core/base/spawn.h"
 #include "core/base/system.h"
-#include "core/verdict/untyped.h"
 
 #include <glib-unix.h>
 #include <poll.h>
@@ -25,18 +24,18 @@ static bool read_until(int fd, gint64 deadline, GString *text)
     return false;
 }
 
-json_t *grade_within(struct grader *grader, const struct lesson *lesson, GBytes *file,
-                     double seconds)
+struct lesson_result *grade_within(struct grader *grader, const struct lesson *lesson, GBytes *file,
+                                   double seconds)
 {
     int ends[2];
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
-        return untyped(result_without_work(grader, lesson, STATUS_ERROR, "could not open a pipe"));
+        return result_without_work(grader, lesson, STATUS_ERROR, "could not open a pipe");
     gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
     pid_t pid = fork();
     if (pid == 0) {
         setpgid(0, 0);
         system_die_with_parent();
-        json_t *result = untyped(grade_file(grader, lesson, file));
+        json_t *result = record_to_json(grade_file(grader, lesson, file));
         child_exit(json_dumpfd(result, ends[1], 0) == 0 ? EXIT_FINE : EXIT_FAULT);
     }
     close(ends[1]);
@@ -49,8 +48,9 @@ json_t *grade_within(struct grader *grader, const struct lesson *lesson, GBytes 
         process_end(pid);
     if (!in_time)
         return NULL;
-    json_t *result = json_loads(text->str, 0, NULL);
+    json_auto_t *json = json_loads(text->str, 0, NULL);
+    struct lesson_result *result =
+        json ? record_from_json(&lesson_result_schema, json, NULL) : NULL;
     return result ? result
-                  : untyped(result_without_work(grader, lesson, STATUS_ERROR,
-                                                "the grading process died"));
+                  : result_without_work(grader, lesson, STATUS_ERROR, "the grading process died");
 }

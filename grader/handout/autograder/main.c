@@ -7,8 +7,6 @@
 #include "core/base/files.h"
 #include "core/verdict/command.h"
 #include "core/verdict/locate.h"
-#include "core/verdict/report.h"
-#include "core/verdict/untyped.h"
 
 enum {
     /* A lesson is blamed for running out of time only if its solution needs this much less. */
@@ -28,68 +26,68 @@ struct submission {
 static bool solution_is_in_time(struct grader *grader, const struct lesson *lesson, double seconds)
 {
     g_autoptr(GBytes) file = file_read_bytes(lesson->solution, SIZE_MAX, NULL);
-    json_auto_t *control = file ? grade_within(grader, lesson, file, seconds / MARGIN) : NULL;
-    return json_text_is(control, "status", "passed");
+    g_autorecord struct lesson_result *control =
+        file ? grade_within(grader, lesson, file, seconds / MARGIN) : NULL;
+    return control && control->status == STATUS_PASSED;
 }
 
-/* earned is NULL, or the score that the lesson keeps if it runs out of time. */
-static json_t *grade_lesson(const struct submission *submission, const struct lesson *lesson,
-                            double seconds, json_t *earned)
+/* earned is the score that the lesson keeps if it runs out of time. */
+static struct lesson_result *grade_lesson(const struct submission *submission,
+                                          const struct lesson *lesson, double seconds,
+                                          double earned)
 {
     struct grader *grader = submission->grader;
     g_autoptr(GError) error = NULL;
     g_autoptr(Location) location = locate_exercise(grader->course, lesson, NULL, submission->files);
     if (!location->file)
-        return untyped(result_without_work(grader, lesson, STATUS_MISSING, location->absence));
+        return result_without_work(grader, lesson, STATUS_MISSING, location->absence);
     const char *found = location->file->path;
     g_autofree char *path = g_build_filename(submission->folder, found, NULL);
     g_autoptr(GBytes) file = file_read_bytes(path, grader_source_limit(grader), &error);
     /* Making the hidden cases is not done on the student's time. */
     if (!file || (grader_has_hidden(grader, lesson) && !grader_hidden(grader, lesson, &error)))
-        return untyped(result_without_work(grader, lesson, STATUS_ERROR, error->message));
+        return result_without_work(grader, lesson, STATUS_ERROR, error->message);
 
-    json_t *result = grade_within(grader, lesson, file, seconds);
+    struct lesson_result *result = grade_within(grader, lesson, file, seconds);
     if (!result && !solution_is_in_time(grader, lesson, seconds)) {
-        result =
-            untyped(result_without_work(grader, lesson, STATUS_ERROR, "the machine is too slow"));
+        result = result_without_work(grader, lesson, STATUS_ERROR, "the machine is too slow");
     } else if (!result) {
-        result = untyped(
-            result_without_work(grader, lesson, STATUS_FAILED,
-                                "Compiling and running this file took too long in all. Look "
-                                "for a loop that does far more work than it needs to."));
-        if (earned)
-            json_object_set(result, "score", earned);
+        result = result_without_work(grader, lesson, STATUS_FAILED,
+                                     "Compiling and running this file took too long in all. Look "
+                                     "for a loop that does far more work than it needs to.");
+        result->score = earned;
     }
-    json_set_text(result, "file", found);
-    json_set_text(result, "note", location->note);
-    json_object_del(result, "tree");
+    record_set(&result->file, found);
+    record_set(&result->note, location->note);
+    record_set(&result->tree, NULL);
     return result;
 }
 
 /* Grade every lesson, sharing the time that is left until the deadline among those still to come.
  * visible holds the results of the first round, or is NULL in that round. */
-static json_t *grade_round(const struct submission *submission, gint64 deadline,
-                           const json_t *visible, GError **error)
+static struct result *grade_round(const struct submission *submission, gint64 deadline,
+                                  const struct result *visible, GError **error)
 {
-    json_auto_t *results = json_array();
+    g_autorecord struct result *results = record_new(&result_schema);
     submission->grader->visible_only = !visible;
     for (guint i = 0; i < submission->lessons->len; i++) {
         const struct lesson *lesson = submission->lessons->pdata[i];
-        const json_t *seen = json_array_get(visible, i);
+        const struct lesson_result *seen = visible ? visible->lessons->pdata[i] : NULL;
         double left = (double)(deadline - g_get_monotonic_time()) / G_USEC_PER_SEC;
         double share = left / (submission->lessons->len - i) / (1 + 1.0 / MARGIN);
-        json_t *result =
-            seen && json_array_size(json_object_get(seen, "tests")) == 0
-                ? untyped(result_without_work(submission->grader, lesson, untyped_status(seen),
-                                              "Not run: see the visible cases of this lesson."))
-                : grade_lesson(submission, lesson, share, json_object_get(seen, "score"));
-        json_array_append_new(results, result);
-        if (json_text_is(result, "status", "error")) {
-            (void)fail_with(error, "%s: %s", lesson->id, json_text(result, "message"));
+        struct lesson_result *result =
+            seen && seen->groups->len == 0
+                ? result_without_work(submission->grader, lesson, seen->status,
+                                      "Not run: see the visible cases of this lesson.")
+                : grade_lesson(submission, lesson, share, seen ? seen->score : 0);
+        g_ptr_array_add(results->lessons, result);
+        if (result->status == STATUS_ERROR) {
+            (void)fail_with(error, "%s: %s", lesson->id, result->finding.message);
             return NULL;
         }
     }
-    return json_incref(results);
+    result_add_up(results);
+    return g_steal_pointer(&results);
 }
 
 static json_t *grade_submission(struct grader *grader, const struct settings *settings,
@@ -111,13 +109,12 @@ static json_t *grade_submission(struct grader *grader, const struct settings *se
         work_files_read(grader->course, settings->from, paths, grader_source_limit(grader));
     struct submission submission = {grader, lessons, settings->from, files};
     grader->uncached = true;
-    json_auto_t *visible = grade_round(&submission, start + time / 2, NULL, error);
-    json_auto_t *whole = visible ? grade_round(&submission, start + time, visible, error) : NULL;
+    g_autorecord struct result *visible = grade_round(&submission, start + time / 2, NULL, error);
+    g_autorecord struct result *whole =
+        visible ? grade_round(&submission, start + time, visible, error) : NULL;
     if (!whole)
         return NULL;
-    json_auto_t *json = untyped_total(whole);
-    g_autorecord struct result *total = record_from_json(&result_schema, json, NULL);
-    *all_passed = result_exit_code(total, true) == EXIT_FINE;
+    *all_passed = result_exit_code(whole, true) == EXIT_FINE;
     return gradescope_results(grader->course, visible, whole);
 }
 

@@ -1,8 +1,8 @@
-/* What a submission offers for each lesson. course/locate.c chooses among the files that could be
- * read, and this adds the doubts about those that could not. */
-#include "class/history.h"
+/* core/verdict/locate.h chooses among the files that could be read. This adds doubts about those
+ * that could not, such as a damaged archive or a PDF. */
+#include "class/offers.h"
 
-#include "core/base/text.h"
+#include "class/unpack.h"
 #include "core/edit/outline.h"
 #include "core/verdict/locate.h"
 
@@ -37,51 +37,48 @@ bool file_is_untouched(const struct run *run, const struct lesson *lesson, GByte
     return read->is_text && outline_is_untouched(read->code, stub, lesson);
 }
 
-struct submission {
+struct search {
     const struct run *run;
-    const struct student *student;
+    const struct submission *submission;
     GPtrArray *files;     /* of struct work_file */
-    GHashTable *entry_of; /* each of those */
-    GHashTable *graded;   /* for an entry, its lesson's id */
+    GHashTable *entry_of; /* from each of those files to its entry */
+    GHashTable *graded;   /* from an entry to the id of the lesson that it is graded as */
 };
 
-static void read_files(struct submission *submission)
+static void read_files(struct search *search)
 {
-    const struct grader *grader = submission->run->grader;
-    const GPtrArray *entries = submission->student->entries;
-    for (guint i = 0; i < entries->len; i++) {
-        struct entry *entry = entries->pdata[i];
+    const struct grader *grader = search->run->grader;
+    FOR_EACH (struct entry, entry, search->submission->entries) {
         if (entry->kind != ENTRY_FILE)
             continue;
         GBytes *bytes = locate_reads(grader->course, entry->path)
                             ? entry_read(entry, grader_source_limit(grader), NULL)
                             : NULL;
-        struct work_file *file = work_files_add(submission->files, entry->path, bytes);
+        struct work_file *file = work_files_add(search->files, entry->path, bytes);
         file->upload = entry->upload;
-        g_hash_table_insert(submission->entry_of, file, entry);
+        g_hash_table_insert(search->entry_of, file, entry);
     }
 }
 
-/* Something that was not read, and that may hold later or better work than the chosen file. */
-static const struct entry *find_unread(const struct submission *submission,
-                                       const struct lesson *lesson, const struct work_file *chosen)
+/* A refused entry that may hold the real work: any if no file was chosen, one from a later upload,
+ * or an archive or source file when the chosen file is only a stub. */
+static const struct entry *find_unread(const struct search *search, const struct lesson *lesson,
+                                       const struct work_file *chosen)
 {
-    const GPtrArray *entries = submission->student->entries;
-    for (guint i = 0; i < entries->len; i++) {
-        const struct entry *entry = entries->pdata[i];
+    FOR_EACH (const struct entry, entry, search->submission->entries) {
         if (entry->kind != ENTRY_REFUSED)
             continue;
         g_autofree char *archive = archive_stem(entry->path);
-        bool may_be_work = archive || locate_reads(submission->run->grader->course, entry->path);
+        bool may_be_work = archive || locate_reads(search->run->grader->course, entry->path);
         if (!chosen || entry->upload > chosen->upload ||
-            (may_be_work && chosen->bytes &&
-             file_is_untouched(submission->run, lesson, chosen->bytes)))
+            (may_be_work && chosen->bytes && file_is_untouched(search->run, lesson, chosen->bytes)))
             return entry;
     }
     return NULL;
 }
 
-/* With one file, its SHA-256. */
+/* A hash of the chosen file, its rivals and the unread entry's path, by which a later run knows the
+ * same offer again. For a lone file it is that file's SHA-256. */
 static char *digest_of(const struct location *found, const struct entry *unread)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -96,16 +93,15 @@ static char *digest_of(const struct location *found, const struct entry *unread)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-static void make_offer(struct submission *submission, const struct lesson *lesson,
-                       struct offer *offer)
+static void make_offer(struct search *search, const struct lesson *lesson, struct offer *offer)
 {
-    const struct run *run = submission->run;
-    const json_t *who = submission->student->who;
+    const struct run *run = search->run;
+    const struct student *who = search->submission->who;
     g_autoptr(Location) found =
-        locate_exercise(run->grader->course, lesson, stub_of(run, lesson), submission->files);
-    const struct entry *unread = find_unread(submission, lesson, found->file);
+        locate_exercise(run->grader->course, lesson, stub_of(run, lesson), search->files);
+    const struct entry *unread = find_unread(search, lesson, found->file);
     offer->absence = g_strdup(found->absence);
-    offer->late = json_flag(who, "late");
+    offer->late = who->late;
     if (found->rivals->len > 0 && !found->rivals_are_copies)
         offer->doubt = g_strdup(found->note);
     else if (unread)
@@ -116,38 +112,38 @@ static void make_offer(struct submission *submission, const struct lesson *lesso
                        : found->renamed         ? SURE_IF_COMPILED
                                                 : SURE;
 
-    /* Of rivals the earliest dates the offer, so that removing one does not make it look older. */
+    /* The offer takes the earliest upload among the file and its rivals. When the instructor then
+     * removes one of them, the new offer cannot look older than this one. */
     const struct work_file *first = found->file;
-    for (guint i = 0; i < found->rivals->len; i++) {
-        const struct work_file *rival = found->rivals->pdata[i];
+    FOR_EACH (const struct work_file, rival, found->rivals) {
         first = !first || rival->upload < first->upload ? rival : first;
     }
-    const struct entry *dated = first ? g_hash_table_lookup(submission->entry_of, first) : unread;
+    const struct entry *dated = first ? g_hash_table_lookup(search->entry_of, first) : unread;
     if (!dated)
         return;
     offer->digest = digest_of(found, unread);
     offer->upload = MAX(dated->upload, submission_order(who));
-    offer->modified = json_text_is(who, "source", "moodle") ? dated->modified : 0;
+    offer->modified = who->source == FROM_MOODLE ? (double)dated->modified : 0;
     if (!found->file)
         return;
-    struct entry *entry = g_hash_table_lookup(submission->entry_of, found->file);
+    struct entry *entry = g_hash_table_lookup(search->entry_of, found->file);
     g_autoptr(GError) error = NULL;
     offer->file = found->file->bytes ? g_bytes_ref(found->file->bytes)
                                      : entry_read(entry, grader_source_limit(run->grader), &error);
     offer->failed = error != NULL;
     offer->absence = error ? g_strdup(error->message) : NULL;
     offer->path = g_strdup(entry->path);
-    g_hash_table_insert(submission->graded, entry, lesson->id);
+    g_hash_table_insert(search->graded, entry, lesson->id);
 }
 
-/* Where no file has any work in it, the work may be in a document, a typed text or behind a link.
- */
-static void doubt_documents(const struct submission *submission, GArray *offers)
+/* If no lesson has any work, and the student handed in a document, a picture, a typed text or a
+ * link, the work may be there. Then every offer is put in doubt. */
+static void doubt_documents(const struct search *search, GArray *offers)
 {
-    const struct run *run = submission->run;
+    const struct run *run = search->run;
     const struct work_file *document = NULL;
-    for (guint i = 0; i < submission->files->len && !document; i++) {
-        const struct work_file *file = submission->files->pdata[i];
+    for (guint i = 0; i < search->files->len && !document; i++) {
+        const struct work_file *file = search->files->pdata[i];
         bool typed = g_str_has_suffix(file->path, "text.html") || !strcmp(file->path, "link.html");
         if (typed || ((file->form == FORM_DOCUMENT || file->form == FORM_PICTURE) &&
                       !locate_is_material(file->path) && !strstr(file->path, "docs/")))
@@ -166,41 +162,38 @@ static void doubt_documents(const struct submission *submission, GArray *offers)
     }
 }
 
-static void list_files(const struct submission *submission, json_t *listing)
+static void list_files(const struct search *search, GPtrArray *listing)
 {
-    for (guint i = 0; i < submission->files->len; i++) {
-        const struct work_file *file = submission->files->pdata[i];
-        ((struct entry *)g_hash_table_lookup(submission->entry_of, file))->reason = file->reason;
+    FOR_EACH (const struct work_file, file, search->files) {
+        ((struct entry *)g_hash_table_lookup(search->entry_of, file))->reason = file->reason;
     }
-    const GPtrArray *entries = submission->student->entries;
-    for (guint i = 0; i < entries->len; i++) {
-        const struct entry *entry = entries->pdata[i];
+    FOR_EACH (const struct entry, entry, search->submission->entries) {
         if (entry->kind == ENTRY_FOLDER)
             continue;
-        const char *usual = is_exercise_name(submission->run->grader->course, entry_name(entry))
+        const char *usual = is_exercise_name(search->run->grader->course, entry_name(entry))
                                 ? "course material, or a lesson outside this assignment"
                                 : "not an exercise file";
-        const char *lesson = g_hash_table_lookup(submission->graded, entry);
-        json_t *file = json_object();
-        json_set_text(file, "path", entry->path);
-        json_set_text(file, "graded_as", lesson);
-        json_set_text(file, "reason", lesson ? NULL : entry->reason ? entry->reason : usual);
-        json_array_append_new(listing, file);
+        const char *lesson = g_hash_table_lookup(search->graded, entry);
+        struct listed_file *file = record_new(&listed_file_schema);
+        record_set(&file->path, entry->path);
+        record_set(&file->graded_as, lesson);
+        record_set(&file->reason, lesson ? NULL : entry->reason ? entry->reason : usual);
+        g_ptr_array_add(listing, file);
     }
 }
 
-GArray *offers_find(const struct run *run, const struct student *student, json_t *listing)
+GArray *offers_find(const struct run *run, const struct submission *submission, GPtrArray *listing)
 {
-    entries_open_archives(run->grader, student->entries);
+    entries_open_archives(run->grader, submission->entries);
     g_autoptr(GPtrArray) files = work_files_new();
     g_autoptr(GHashTable) entry_of = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) graded = g_hash_table_new(NULL, NULL);
-    struct submission submission = {run, student, files, entry_of, graded};
-    read_files(&submission);
+    struct search search = {run, submission, files, entry_of, graded};
+    read_files(&search);
     GArray *offers = offers_new(run->lessons->len);
     for (guint i = 0; i < offers->len; i++)
-        make_offer(&submission, run->lessons->pdata[i], &g_array_index(offers, struct offer, i));
-    doubt_documents(&submission, offers);
-    list_files(&submission, listing);
+        make_offer(&search, run->lessons->pdata[i], &g_array_index(offers, struct offer, i));
+    doubt_documents(&search, offers);
+    list_files(&search, listing);
     return offers;
 }

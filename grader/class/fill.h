@@ -1,0 +1,18 @@
+/* Deciding what goes in each cell of a sheet's column. */
+#ifndef CLASS_FILL_H
+#define CLASS_FILL_H
+
+#include "class/entered.h"
+
+/* What filling in a sheet came to. */
+struct filling {
+    size_t matched; /* rows that have a final score */
+    size_t written; /* cells that change */
+};
+
+/* The file to upload, with the scores of students, a list of struct row. Adds to notes everyone who
+ * was left out, and every cell that was kept or replaced. */
+GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct entered *entered,
+                   GPtrArray *notes, struct filling *filling);
+
+#endif

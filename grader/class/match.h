@@ -1,0 +1,46 @@
+/* Which rows of a sheet a submission belongs on. */
+#ifndef CLASS_MATCH_H
+#define CLASS_MATCH_H
+
+#include "class/sheet.h"
+#include "class/student.h"
+
+/* sheet_read, and then index the people in it, as sheet_match needs. */
+struct sheet *sheet_open(const char *path, const char *typed, const char *title,
+                         const struct course *course, GError **error);
+
+/* The name of the person on a row. */
+char *sheet_name(const struct sheet *sheet, guint row);
+
+enum {
+    NOBODY = -1,
+    SEVERAL = -2
+};
+
+/* Combine two look-ups, each a position, NOBODY or SEVERAL. Two different positions give SEVERAL.
+ */
+int either(int a, int b);
+
+typedef struct match {
+    enum match_kind {
+        MATCH_PERSON,
+        MATCH_GROUP,
+        MATCH_OTHER_NAME,   /* a Canvas id under a name that is nobody's, such as a group's */
+        MATCH_CONTRADICTED, /* the id's row is someone else's */
+        MATCH_NO_ROW,
+        MATCH_SEVERAL_ROWS,
+        MATCH_SEVERAL_GROUPS,
+        MATCH_ANONYMOUS
+    } kind;
+    GArray *rows; /* of guint; at least one for the first four kinds */
+} Match;
+
+/* The rows for a student. docs/class.md states the rules. */
+struct match *sheet_match(const struct sheet *sheet, const struct student *who);
+void match_free(struct match *match);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
+
+/* Add to a student what the sheet says: the real name, a group's members, and Moodle's status. */
+void sheet_describe(const struct sheet *sheet, struct student *who);
+
+#endif

@@ -1,0 +1,44 @@
+/* A run of one of the commands that write to OUT: its settings, and its folder. */
+#ifndef CLASS_RUN_H
+#define CLASS_RUN_H
+
+#include "class/class_file.h"
+#include "class/notes.h"
+#include "core/verdict/grader.h"
+
+/* The settings that only these commands take. Those not given are NULL. */
+extern struct class_settings {
+    char *out, *assignment, *sheet, *column, *student, *due, *codepage;
+} class_settings;
+
+typedef struct run {
+    struct grader *grader;
+    const struct assignment *assignment; /* NULL if none was named */
+    GPtrArray *lessons;
+    char *out;
+    char *style;         /* of the pages */
+    struct sheet *sheet; /* NULL if none was given */
+    GDateTime *due;      /* NULL if none was given */
+    GPtrArray *rows;     /* of struct row, in the order of the keys */
+    GPtrArray *notes;    /* of struct note */
+} Run;
+
+/* Check the settings and the sheet, before any time is spent. */
+struct run *run_open(struct grader *grader, const char *from, const char *assignment,
+                     const char *lessons, GError **error);
+void run_free(struct run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* The assignment's column, or else the course's title. */
+const char *run_title(const struct run *run);
+
+/* The path of something in OUT. */
+char *run_path(const struct run *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Mark OUT as the folder of this assignment's results, unless it holds something else. */
+bool run_claim(const struct run *run, GError **error);
+
+/* Fail unless the course's seed is fit for grading, and other people's code can be confined. */
+bool may_grade_others(const struct grader *grader, GError **error);
+
+#endif

@@ -1,0 +1,135 @@
+#include "class/save.h"
+
+#include "class/match.h"
+#include "class/page.h"
+#include "core/base/files.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static enum state result_state(const struct student_result *result)
+{
+    bool any = false;
+    bool failed = isnan(result->total.score);
+    FOR_EACH (const struct lesson_result, lesson, result->total.lessons) {
+        any |= lesson->status != STATUS_MISSING;
+        failed |= lesson->status == STATUS_ERROR;
+    }
+    bool doubted = result->doubts->len > 0 || (any && *result->student.unsubmitted);
+    return failed ? STATE_ERROR : doubted ? STATE_REVIEW : any ? STATE_GRADED : STATE_MISSING;
+}
+
+static struct row_lesson *row_lesson_new(const struct lesson_result *lesson)
+{
+    struct row_lesson *brief = record_new(&row_lesson_schema);
+    record_set(&brief->id, lesson->id);
+    brief->status = lesson->status;
+    brief->score = lesson->score;
+    record_set(&brief->sha256, lesson->sha256);
+    record_set(&brief->cases_version, lesson->cases_version);
+    record_set(&brief->note, lesson->note);
+    FOR_EACH (const char, mistake, lesson->mistakes)
+        g_ptr_array_add(brief->mistakes, g_strdup(mistake));
+    /* One bug fails many groups, so only the first of each run of a function's groups counts. */
+    const struct function_result *counted = NULL;
+    FOR_EACH (const struct group_result, group, lesson->groups) {
+        const struct function_result *function = records_find(lesson->functions, group->function);
+        if (function == counted)
+            continue;
+        bool counts =
+            !group->passed && function && function->status == STATUS_FAILED && !*function->mistake;
+        counted = counts ? function : NULL;
+        if (counts)
+            g_ptr_array_add(brief->failures, g_strdup(group->name));
+    }
+    return brief;
+}
+
+struct row *row_new(const struct student_result *result)
+{
+    struct row *row = record_new(&row_schema);
+    student_assign(&row->student, &result->student);
+    row->state = result_state(result);
+    row->score = result->total.score;
+    row->max_score = result->total.max_score;
+    FOR_EACH (const char, doubt, result->doubts)
+        g_ptr_array_add(row->doubts, g_strdup(doubt));
+    FOR_EACH (const struct lesson_result, lesson, result->total.lessons) {
+        g_ptr_array_add(row->lessons, row_lesson_new(lesson));
+        if (lesson->status == STATUS_ERROR)
+            record_set(&row->error, lesson->finding.message);
+    }
+    return row;
+}
+
+/* Put a file, which may be NULL, in its place under files/. */
+static bool save_file(const struct run *run, const char *key, const struct lesson *lesson,
+                      GBytes *file, GError **error)
+{
+    g_autofree char *path = run_path(run, "files/%s/%s/%s", key, lesson->id, lesson->file);
+    g_autoptr(GBytes) kept = file_read_bytes(path, grader_source_limit(run->grader), NULL);
+    if (kept && file && g_bytes_equal(kept, file))
+        return true;
+    if (kept) {
+        g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, kept);
+        g_autofree char *copy = run_path(run, "replaced/%s/%s/%.12s.c", key, lesson->id, hash);
+        if (!file_copy(path, copy, error))
+            return false;
+    }
+    if (file)
+        return file_write_bytes(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+    remove(path);
+    return true;
+}
+
+/* Canvas tells of lateness in its download, Moodle in its worksheet, and Gradescope gives only the
+ * time. */
+static void describe_student(const struct run *run, struct student *who)
+{
+    g_autoptr(GDateTime) submitted = run->due ? time_parse(who->submitted) : NULL;
+    if (submitted)
+        who->late = g_date_time_compare(submitted, run->due) > 0;
+    if (run->sheet)
+        sheet_describe(run->sheet, who);
+}
+
+struct row *student_save(const struct run *run, struct student_result *result,
+                         const GPtrArray *files, const struct student_result *earlier)
+{
+    const char *key = result->student.key;
+    describe_student(run, &result->student);
+    if (run->assignment)
+        record_set(&result->assignment, run->assignment->name);
+    result->state = result_state(result);
+    g_autofree char *page = feedback_page(run, result, files);
+    g_autofree char *page_path = run_path(run, "feedback/%s.html", key);
+    g_autofree char *result_path = run_path(run, "results/%s.json", key);
+    g_autoptr(GError) error = NULL;
+    struct row *row = row_new(result);
+    bool saved = file_write(page_path, page, &error);
+    for (guint i = 0; saved && i < run->lessons->len; i++)
+        saved = save_file(run, key, run->lessons->pdata[i], files->pdata[i], &error);
+    if (saved && student_result_write(result, result_path, earlier, &error))
+        return row;
+    /* The earlier result keeps its history, but must not pass for this run's. */
+    g_autorecord struct student_result *stale = earlier ? record_copy(earlier) : NULL;
+    if (stale) {
+        stale->total.score = NAN;
+        stale->state = STATE_ERROR;
+    }
+    if (!stale || !student_result_write(stale, result_path, NULL, NULL))
+        remove(result_path);
+    row->state = STATE_ERROR;
+    row->score = NAN;
+    record_set(&row->error, error->message);
+    return row;
+}
+
+bool student_load(const struct run *run, const char *key, struct student_result **earlier,
+                  GError **error)
+{
+    g_autofree char *path = run_path(run, "results/%s.json", key);
+    bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+    *earlier = exists ? student_result_read(path, NULL, error) : NULL;
+    return *earlier || !exists;
+}

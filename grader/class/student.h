@@ -1,0 +1,53 @@
+/* Who handed the work in: a person or a group. */
+#ifndef CLASS_STUDENT_H
+#define CLASS_STUDENT_H
+
+#include "core/base/record.h"
+
+enum source {
+    FROM_FOLDERS,
+    FROM_CANVAS,
+    FROM_MOODLE,
+    FROM_GRADESCOPE,
+    SOURCES
+};
+extern const char *const source_names[];
+
+struct student {
+    char *key; /* names their files in OUT */
+    char *name, *id, *email;
+    enum source source;
+    bool late;
+    bool id_unsure;     /* the id may be the number at the end of a group's name */
+    char *submitted;    /* the time, which only Gradescope tells */
+    char *listed_as;    /* the name in the download, if a sheet has since given a better one */
+    char *unsubmitted;  /* Moodle's status, if it says that the work was not handed in */
+    GPtrArray *members; /* the names in a group */
+};
+extern const struct schema student_schema;
+
+/* Overwrite a student who lies within another record. */
+void student_assign(struct student *to, const struct student *from);
+
+/* A name that any file system takes. One that had to be changed ends in a hash of the original. */
+char *student_key(const char *name);
+
+/* The position of the one student whose key, id, email or name is `typed`; -1 on failure. */
+int student_find(const GPtrArray *students, const char *typed, GError **error);
+
+/* The name that a student has in the download. */
+const char *listed_name(const struct student *who);
+
+/* The plain words of a name in byte order, so that "Doe, Jane" and jane-doe are alike. */
+char *name_words(const char *name);
+
+/* A pattern for what the name of a group often holds. */
+#define GROUP_WORD "(?:team|gr(?:oup|upp|upo)[eo]?|quipe|pair)"
+
+/* A time with its zone, as Gradescope writes it, perhaps without seconds. NULL for other text. */
+GDateTime *time_parse(const char *text);
+
+/* A number that is higher for a later submission to Gradescope; 0 for other work. */
+guint64 submission_order(const struct student *who);
+
+#endif
