@@ -6,13 +6,11 @@ CLASS_OBJECTS := $(call objects,$(wildcard grader/class/*.c))
 CLASS_LIBS = $(call package_libs,libarchive yaml-0.1) -lcsv
 TIDY_FLAGS += $(call package_flags,libarchive yaml-0.1)
 CLASS := $B/bin/class $(GRADING)
-PROGRAMS += $B/bin/class
 
 $B/obj/grader/class/%.o: FLAGS = $(GRADER_FLAGS) $(call package_flags,libarchive yaml-0.1)
 $(CLASS_OBJECTS): | $(call needs,instructor)
 $B/bin/class: LIBS = $(CLASS_LIBS)
-$B/bin/class: $(CLASS_OBJECTS) $(PACK) $B/libgrader.a
-	$Q$(LINK_WITH_CORE)
+$(call program,bin/class,grader/class,$(PACK))
 
 CLASS_SETTINGS = $(SETTINGS) $(call option,--out,OUT) $(call option,--assignment,ASSIGNMENT) \
                  $(call option,--sheet,SHEET) $(call option,--column,COLUMN) \
@@ -45,20 +43,12 @@ spare-results:
 	done
 
 ifeq ($(SYSTEM),linux)
-CLASS_TESTS := $(patsubst grader/class/tests/%.c,$B/tests/class_%,$(wildcard grader/class/tests/test_*.c))
-TESTS += $(CLASS_TESTS)
-# TEST_SUPPORT is set by a part that is read after this one, so its files are named here.
-$(CLASS_TESTS): LIBS = $(CLASS_LIBS)
-$(CLASS_TESTS): $B/tests/class_%: $B/obj/grader/class/tests/%.o $B/obj/grader/class/tests/work.o \
-                $(filter-out %/main.o,$(CLASS_OBJECTS)) $B/obj/grader/tests/support.o \
-                $(PACK) $B/libgrader.a $B/tests/launch
-	$Q$(LINK_WITH_CORE)
+$B/tests/class_%: LIBS = $(CLASS_LIBS)
+$(call tests,class,grader/class/tests,$B/obj/grader/class/tests/work.o $(filter-out %/main.o,$(CLASS_OBJECTS)) $(PACK))
 
 .PHONY: bench-class
 BENCHES += bench-class
-PROGRAMS += $B/bench/class
-$B/bench/class: $(call objects,grader/class/bench/class.c) $B/libgrader.a
-	$Q$(LINK_WITH_CORE)
+$(call program,bench/class,grader/class/bench)
 
 bench-class: $B/bench/class $(CLASS) $(USUAL)
 	@$(USUAL_ENV) $B/bench/class $(call quote,$(or $(call setting,STUDENTS),50))

@@ -41,7 +41,7 @@ static void prepare(void)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
     assert_run(0, "mkdir -p grader/class && cp \"$TOP/grader/class/pages.css\" grader/class\n"
-                  "rm -rf work out exercises/05-top-p/* && mkdir work\n"
+                  "rm -rf exercises/05-top-p/* && mkdir work\n"
                   "cp lessons/05-top-p/top_p.c " USUAL);
     right = right_but("");
     mistaken = answer("", "above + probs[order[rank]] < p");
