@@ -8,7 +8,8 @@ DEFINE_SCHEMA(row_lesson_schema, struct row_lesson,
               {"cases_version", TEXT_AT(struct row_lesson, cases_version)},
               {"note", TEXT_AT(struct row_lesson, note)},
               {"failures", TEXTS_AT(struct row_lesson, failures)},
-              {"mistakes", TEXTS_AT(struct row_lesson, mistakes)});
+              {"mistakes", TEXTS_AT(struct row_lesson, mistakes)},
+              {"from_earlier_run", FLAG_AT(struct row_lesson, from_earlier_run)});
 
 DEFINE_SCHEMA(row_schema, struct row,
               {"student", RECORD_AT(struct row, student, student_schema), MEMBER_NEEDED},

@@ -14,6 +14,7 @@ struct row_lesson {
     GPtrArray *mistakes; /* the ids of known ones */
     GPtrArray
         *failures; /* the first failing group of each function that matches no known mistake */
+    bool from_earlier_run; /* only older versions wrote it here */
 };
 
 /* The little of a student's result that the tables of the class need. */

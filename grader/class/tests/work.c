@@ -116,6 +116,9 @@ void forget_history(void)
         json_auto_t *file = json_read(paths->pdata[i], NULL);
         json_object_del(file, "history");
         json_object_del(file, "entered");
+        const json_t *row = json_array_get(json_object_get(file, "students"), 0);
+        json_object_set_new(json_array_get(json_object_get(row, "lessons"), 0), "from_earlier_run",
+                            json_true());
         ck_assert(json_write(paths->pdata[i], file, NULL));
     }
 }
