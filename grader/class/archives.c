@@ -2,7 +2,7 @@
  * is then mapped, so a large download takes little memory and a killed run leaves nothing. */
 #include "class/archives.h"
 
-#include "core/verdict/locate.h"
+#include "core/verdict/work_file.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,7 +1,7 @@
 #include "class/history.h"
 
 #include "core/base/files.h"
-#include "core/verdict/locate.h"
+#include "core/verdict/work_file.h"
 
 enum {
     CLOCK_SLACK = 120 /* seconds, between the times in two downloads of the same moment */

@@ -8,7 +8,7 @@
 #include "core/base/files.h"
 #include "core/base/pool.h"
 #include "core/base/text.h"
-#include "core/verdict/locate.h"
+#include "core/verdict/work_file.h"
 
 #include <math.h>
 

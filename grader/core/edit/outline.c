@@ -80,8 +80,7 @@ static bool is_static(const char *code, const char *definition)
 guint outline_defined(const char *code, const struct lesson *lesson, bool count_static)
 {
     guint count = 0;
-    for (guint i = 0; i < lesson->functions->len; i++) {
-        const struct function *function = lesson->functions->pdata[i];
+    FOR_EACH (const struct function, function, lesson->functions) {
         const char *definition = outline_function(code, function->name, NULL);
         count += definition && (count_static || !is_static(code, definition));
     }

@@ -1,130 +1,12 @@
 #include "core/verdict/locate.h"
 
 #include "core/base/files.h"
-#include "core/base/text.h"
 #include "core/cases/suite.h"
 #include "core/edit/outline.h"
 
-#include <sys/stat.h>
-
-enum {
-    MAX_ENTRIES = 100000
-};
-
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-/* Whether a path lies in a folder of that name, which ends in a slash, at any depth. */
-static bool is_under(const char *path, const char *folder)
-{
-    for (const char *at = path; (at = strstr(at, folder)); at++)
-        if (at == path || at[-1] == '/')
-            return true;
-    return false;
-}
-
-bool locate_is_material(const char *path)
-{
-    return is_under(path, "lessons/") || is_under(path, "lib/") || is_under(path, "build/") ||
-           is_under(path, "grader/");
-}
-
-enum file_form locate_form(const char *path)
-{
-    static const char *const endings[] = {
-        [FORM_SOURCE] = " c txt text cpp cc cxx c++ ",
-        [FORM_BACKUP] = " bak orig old save c~ c# ",
-        [FORM_WRAPPED] = " h html htm md rtf ipynb ",
-        [FORM_DOCUMENT] = " pdf doc docx odt pages url webloc lnk ",
-        [FORM_PICTURE] = " png jpg jpeg heic ",
-    };
-    g_autofree char *name = g_ascii_strdown(base_name(path), -1);
-    const char *dot = strrchr(name, '.');
-    g_autofree char *ending = g_strdup_printf(" %s ", dot ? dot + 1 : "c");
-    for (enum file_form form = FORM_SOURCE; form <= FORM_PICTURE; form++)
-        if (strstr(endings[form], ending))
-            return form;
-    /* As in "softmax.c (1)" and "softmax.c.2". */
-    const char *inner = g_strrstr(name, ".c");
-    return inner && !g_ascii_isalpha(inner[2]) ? FORM_SOURCE : FORM_OTHER;
-}
-
 static bool has_name(const struct lesson *lesson, const char *path)
 {
-    return g_ascii_strcasecmp(base_name(path), lesson->file) == 0;
-}
-
-/* Whether a name holds the exercise's, as "My Top-P.pdf" holds that of top_p.c. */
-static bool has_like_name(const struct lesson *lesson, const char *path)
-{
-    g_autofree char *name = g_strdelimit(g_ascii_strdown(base_name(path), -1), "- ", '_');
-    g_autofree char *stem = g_strndup(lesson->file, strlen(lesson->file) - strlen(".c"));
-    return strstr(name, stem) != NULL;
-}
-
-bool locate_reads(const struct course *course, const char *path)
-{
-    enum file_form form = locate_form(path);
-    bool wanted = !locate_is_material(path) && !(form == FORM_WRAPPED && is_under(path, "docs/"));
-    for (guint i = 0; i < course->lessons->len && !wanted; i++)
-        wanted = has_like_name(course->lessons->pdata[i], path);
-    return wanted && (form == FORM_SOURCE || form == FORM_BACKUP || form == FORM_WRAPPED);
-}
-
-static void work_file_free(void *data)
-{
-    struct work_file *file = data;
-    g_free(file->path);
-    g_bytes_unref(file->bytes);
-    g_free(file->code);
-    g_free(file);
-}
-
-GPtrArray *work_files_new(void)
-{
-    return g_ptr_array_new_with_free_func(work_file_free);
-}
-
-/* NULL for a file that is no text. */
-static char *code_of(GBytes *bytes, enum file_form form)
-{
-    g_autoptr(GString) text = text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    if (strlen(text->str) != text->len)
-        return NULL;
-    /* Tags, entities and the marks of RTF and JSON would come between the words of the code. */
-    g_autofree char *bare =
-        form == FORM_WRAPPED
-            ? text_replace(text->str,
-                           "</?[a-z][^<>\\n]*>|&#?\\w+;|\\\\n|\\\\(par\\b)?|\",?|\\xc2\\xa0", "\n")
-            : NULL;
-    return outline_code(bare ? bare : text->str);
-}
-
-struct work_file *work_files_add(GPtrArray *files, const char *path, GBytes *bytes)
-{
-    struct work_file *file = g_new(struct work_file, 1);
-    *file = (struct work_file){.path = g_strdup(path), .bytes = bytes, .form = locate_form(path)};
-    char *code = bytes ? code_of(bytes, file->form) : NULL;
-    file->is_text = code != NULL;
-    file->code = code ? code : g_strdup("");
-    g_ptr_array_add(files, file);
-    return file;
-}
-
-GPtrArray *work_files_read(const struct course *course, const char *top, const GPtrArray *paths,
-                           size_t most)
-{
-    GPtrArray *files = work_files_new();
-    for (guint i = 0; i < paths->len; i++) {
-        const char *path = paths->pdata[i];
-        g_autofree char *whole = g_build_filename(top, path, NULL);
-        work_files_add(files, path,
-                       locate_reads(course, path) ? file_read_bytes(whole, most, NULL) : NULL);
-    }
-    return files;
+    return g_ascii_strcasecmp(locate_base_name(path), lesson->file) == 0;
 }
 
 enum role {
@@ -133,16 +15,16 @@ enum role {
     ROLE_SUSPECT    /* is never graded, but may hold work on it */
 };
 
-/* A file that also defines another lesson's functions is this one's only if it has them all. A
- * static function there is a helper that shares a name. */
+/* The role of a file that defines some of the lesson's functions under another name. If it belongs
+ * to another lesson, or defines another lesson's functions and only some of this one's, it is not
+ * graded here. Static functions do not count then, since they are helpers with the same name. */
 static enum role role_by_code(const struct course *course, const struct lesson *lesson,
                               const struct work_file *file)
 {
     guint public = outline_defined(file->code, lesson, false);
     bool foreign = locate_is_material(file->path);
     bool shared = false;
-    for (guint i = 0; i < course->lessons->len; i++) {
-        const struct lesson *other = course->lessons->pdata[i];
+    FOR_EACH (const struct lesson, other, course->lessons) {
         bool defines = other != lesson && outline_defined(file->code, other, false) > 0;
         shared |= defines;
         foreign |= defines && has_name(other, file->path);
@@ -160,10 +42,10 @@ static enum role role_of(const struct course *course, const struct lesson *lesso
         return ROLE_CANDIDATE;
     if (outline_defined(file->code, lesson, true) > 0)
         return role_by_code(course, lesson, file);
-    if (material || !has_like_name(lesson, file->path))
+    if (material || !locate_has_like_name(lesson, file->path))
         return ROLE_NONE;
     /* It may be a picture of the work, or work so broken that no function is found in it. */
-    bool program = !file->is_text && !strchr(base_name(file->path), '.');
+    bool program = !file->is_text && !strchr(locate_base_name(file->path), '.');
     bool unknown_code =
         file->form == FORM_SOURCE && !program && !outline_function(file->code, "main", NULL);
     return unknown_code || file->form == FORM_DOCUMENT || file->form == FORM_PICTURE ? ROLE_SUSPECT
@@ -176,8 +58,9 @@ bool locate_concerns(const struct course *course, const struct lesson *lesson,
     return role_of(course, lesson, file) != ROLE_NONE;
 }
 
-/* The higher, the better a file's claim: exercises/ID/x.c, ID/x.c, any x.c, any other name. Folders
- * that wrap the work do not matter, but of two usual places the shallower wins. */
+/* A path's rank as the exercise, the highest first: exercises/ID/x.c, ID/x.c, any x.c, any other
+ * name. The first two are the usual places. They may lie within other folders, and then the path
+ * with fewer of those ranks higher. */
 enum {
     PLACE_RENAMED,
     PLACE_NAMED,
@@ -225,16 +108,16 @@ static bool is_same_work(const struct work_file *a, const struct work_file *b)
                     : a->bytes && b->bytes && g_bytes_equal(a->bytes, b->bytes);
 }
 
-/* A copy of the course may have solutions/ in it, which is nobody's work unless it was changed. */
+/* Divide the files into candidates and suspects. A copy of the course may have solutions/ in it.
+ * The solution there is a candidate only if there is no other, and a suspect if it was changed. */
 static void sort_files(struct search *search, const struct course *course, const GPtrArray *files)
 {
     const struct lesson *lesson = search->lesson;
     g_autofree char *solutions = g_strconcat("solutions/", lesson->id, "/", NULL);
     struct work_file *solution = NULL;
-    for (guint i = 0; i < files->len; i++) {
-        struct work_file *file = files->pdata[i];
+    FOR_EACH (struct work_file, file, files) {
         enum role role = role_of(course, lesson, file);
-        if (role != ROLE_NONE && is_under(file->path, solutions))
+        if (role != ROLE_NONE && locate_is_under(file->path, solutions))
             solution = has_name(lesson, file->path) ? file : solution;
         else if (role != ROLE_NONE)
             g_ptr_array_add(role == ROLE_CANDIDATE ? search->candidates : search->suspects, file);
@@ -254,20 +137,18 @@ static GPtrArray *find_attempts(struct search *search)
 {
     g_autoptr(GPtrArray) worked = g_ptr_array_new();
     g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < search->candidates->len; i++) {
-        struct work_file *file = search->candidates->pdata[i];
+    FOR_EACH (struct work_file, file, search->candidates) {
         file->reason = "a stub with no work in it";
         if (!has_work(search, file))
             continue;
         g_ptr_array_add(worked, file);
-        char *name = g_ascii_strdown(base_name(file->path), -1);
+        char *name = g_ascii_strdown(locate_base_name(file->path), -1);
         struct work_file *other = g_hash_table_lookup(latest, name);
         g_hash_table_insert(latest, name, other && other->upload > file->upload ? other : file);
     }
     GPtrArray *attempts = g_ptr_array_new();
-    for (guint i = 0; i < worked->len; i++) {
-        struct work_file *file = worked->pdata[i];
-        g_autofree char *name = g_ascii_strdown(base_name(file->path), -1);
+    FOR_EACH (struct work_file, file, worked) {
+        g_autofree char *name = g_ascii_strdown(locate_base_name(file->path), -1);
         file->reason = "a later upload has this exercise";
         if (file->upload == ((struct work_file *)g_hash_table_lookup(latest, name))->upload)
             g_ptr_array_add(attempts, file);
@@ -294,8 +175,7 @@ static void choose_attempt(const struct lesson *lesson, const GPtrArray *attempt
     int place = place_of(lesson, best->path);
     const struct work_file *tied = NULL;
     bool copies = true;
-    for (guint i = 0; i < attempts->len; i++) {
-        struct work_file *file = attempts->pdata[i];
+    FOR_EACH (struct work_file, file, attempts) {
         file->reason = "a copy of the file that was graded";
         if (file == best || is_same_work(file, best))
             continue;
@@ -316,12 +196,12 @@ static void choose_attempt(const struct lesson *lesson, const GPtrArray *attempt
     location->rivals_are_copies = copies && location->rivals->len > 0;
 }
 
-/* A file that cannot be graded is a rival where it may have more work in it than the chosen one. */
+/* A suspect with work in it becomes a rival if no attempt was chosen, or if it differs from the
+ * chosen one and is a later upload or has fewer blanks. */
 static void add_suspects(struct search *search, bool attempted, struct location *location)
 {
     const struct work_file *chosen = attempted ? location->file : NULL;
-    for (guint i = 0; i < search->suspects->len; i++) {
-        struct work_file *file = search->suspects->pdata[i];
+    FOR_EACH (struct work_file, file, search->suspects) {
         bool further = !chosen || file->upload > chosen->upload ||
                        (*file->code && outline_blanks(file->code, strlen(file->code)) <
                                            outline_blanks(chosen->code, strlen(chosen->code)));
@@ -340,7 +220,7 @@ static char *ask_to_rename(const struct lesson *lesson, const struct work_file *
                            file->path, lesson->exercise);
 }
 
-/* A file under another name is pointed out even if no work was found in it. */
+/* Say that the exercise is missing, and name the file that is most like it, if there is one. */
 static char *explain_absence(const struct search *search)
 {
     const GPtrArray *near = search->candidates->len ? search->candidates : search->suspects;
@@ -410,37 +290,4 @@ void location_free(struct location *location)
     g_free(location->note);
     g_free(location->absence);
     g_free(location);
-}
-
-static bool walk(const char *top, const char *within, GPtrArray *paths, size_t *entries,
-                 GError **error)
-{
-    g_autofree char *folder = g_build_filename(top, within, NULL);
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, error);
-    if (!dir)
-        return false;
-    for (const char *name; (name = g_dir_read_name(dir));) {
-        if (++*entries > MAX_ENTRIES)
-            return fail_with(error, "%s holds more than %d files", top, MAX_ENTRIES);
-        g_autofree char *path = g_build_filename(within, name, NULL);
-        g_autofree char *whole = g_build_filename(top, path, NULL);
-        struct stat info;
-        if (*name == '.' || strcmp(name, "build") == 0 || lstat(whole, &info) != 0)
-            continue;
-        if (S_ISREG(info.st_mode))
-            g_ptr_array_add(paths, g_steal_pointer(&path));
-        else if (S_ISDIR(info.st_mode) && !walk(top, path, paths, entries, error))
-            return false;
-    }
-    return true;
-}
-
-GPtrArray *locate_files(const char *folder, GError **error)
-{
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    size_t entries = 0;
-    if (!walk(folder, "", paths, &entries, error))
-        return NULL;
-    g_ptr_array_sort(paths, compare_texts);
-    return g_steal_pointer(&paths);
 }
