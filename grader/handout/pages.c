@@ -2,9 +2,7 @@
 #include "handout/pages.h"
 
 #include "core/base/text.h"
-
-/* Markdown's code, in which nothing is a link or a comment. */
-#define CODE "^```.*?^```|`[^`\\n]*`"
+#include "core/markdown/markdown.h"
 
 /* The numbers of an assignment's lessons that are among these, divided by spaces. */
 static char *released_part(const struct course *course, const struct assignment *assignment,
@@ -102,9 +100,10 @@ struct page {
     char *folder; /* of the page, as an absolute path with the handout for its root */
 };
 
-static bool leads_somewhere(const struct page *page, const char *target)
+static bool leads_somewhere(const char *target, void *context)
 {
-    g_autofree char *file = g_strndup(target, strcspn(target, "# "));
+    const struct page *page = context;
+    g_autofree char *file = g_strndup(target, strcspn(target, "#"));
     if (!*file || strchr(file, ':'))
         return true;
     g_autofree char *path = g_canonicalize_filename(file, page->folder);
@@ -114,22 +113,8 @@ static bool leads_somewhere(const struct page *page, const char *target)
            (next && g_str_has_prefix(g_tree_node_key(next), within));
 }
 
-/* A match is code, which stays; a comment, which goes; or a link, with its text and its target. */
-static gboolean tidy_match(const GMatchInfo *match, GString *out, void *page)
-{
-    g_autofree char *whole = g_match_info_fetch(match, 0);
-    g_autofree char *text = g_match_info_fetch(match, 1);
-    g_autofree char *target = g_match_info_fetch(match, 2);
-    if (*whole != '<')
-        g_string_append(out, target && !leads_somewhere(page, target) ? text : whole);
-    return FALSE;
-}
-
 void pages_tidy(GTree *bundle)
 {
-    g_autoptr(GRegex) regex =
-        g_regex_new(CODE "|^<!--(?:(?!-->).)*-->\\n|<!--.*?-->|!?\\[([^][]*)\\]\\(([^)]+)\\)",
-                    G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
     for (GTreeNode *node = g_tree_node_first(bundle); node; node = g_tree_node_next(node)) {
         const char *path = g_tree_node_key(node);
         if (!g_str_has_suffix(path, ".md"))
@@ -140,9 +125,9 @@ void pages_tidy(GTree *bundle)
         g_autofree char *absolute = g_strconcat("/", path, NULL);
         g_autofree char *folder = g_path_get_dirname(absolute);
         struct page page = {bundle, folder};
-        g_autofree char *tidy =
-            g_regex_replace_eval(regex, text->str, -1, 0, 0, tidy_match, &page, NULL);
-        if (tidy)
-            bundle_add_text(bundle, path, tidy); /* the node stays, with a new value */
+        /* A line that starts with a comment has no links until the comment has gone. */
+        g_autofree char *bare = markdown_without_comments(text->str);
+        g_autofree char *tidy = markdown_without_links(bare, leads_somewhere, &page);
+        bundle_add_text(bundle, path, tidy); /* the node stays, with a new value */
     }
 }

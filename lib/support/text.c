@@ -101,39 +101,58 @@ static bool is_blank(uint32_t code)
            (code >= 0x205F && code <= 0x2064) || code == 0x3000 || code == 0xFE0F || code == 0xFEFF;
 }
 
-static void add_visibly(nt_text *text, const char *string, bool is_token)
+enum style {
+    TOKEN, /* also marks what is harmless but cannot be seen */
+    PROSE,
+    BYTES /* spells each byte, where the others spell the character */
+};
+
+/* string[size] is a zero byte. */
+static void add_visibly(nt_text *text, const char *string, size_t size, enum style style)
 {
-    size_t start = strspn(string, " "), stop = strlen(string);
+    size_t start = strspn(string, " "), stop = size, added = 0;
     while (stop > start && string[stop - 1] == ' ')
         stop--;
-    for (size_t at = 0; string[at];) {
+    for (size_t at = 0; at < size;) {
         uint32_t code = 0;
         size_t length = nt_utf8_next(string + at, &code);
         bool is_layout = code == '\n' || code == '\t';
-        if (length == 0)
-            nt_text_format(text, "\\x%02X", (unsigned char)string[at++]);
-        else if (is_token && code == ' ' && (at < start || at >= stop))
+        bool is_outer_space = code == ' ' && (at < start || at >= stop);
+        bool is_unseen = style == TOKEN && (is_layout || is_outer_space || is_blank(code));
+        if (length > 0 && !is_unseen && (is_layout || !is_unsafe(code))) {
+            at += length;
+            continue;
+        }
+        nt_text_add_bytes(text, string + added, at - added);
+        if (length == 0 || style == BYTES) {
+            nt_text_format(text, style == BYTES ? "\\x%02x" : "\\x%02X", (unsigned char)string[at]);
+            length = 1;
+        } else if (is_outer_space) {
             nt_text_add(text, "␣");
-        else if (is_token && is_layout)
-            nt_text_add(text, code == '\n' ? "\\n" : "\\t");
-        else if (code == '\r')
-            nt_text_add(text, "\\r");
-        else if ((is_unsafe(code) && !is_layout) || (is_token && is_blank(code)))
+        } else if (is_layout || code == '\r') {
+            nt_text_add(text, code == '\n' ? "\\n" : code == '\t' ? "\\t" : "\\r");
+        } else {
             nt_text_format(text, "\\u%04X", (unsigned)code);
-        else
-            nt_text_add_bytes(text, string + at, length);
-        at += length;
+        }
+        added = at += length;
     }
+    nt_text_add_bytes(text, string + added, size - added);
 }
 
 void nt_text_add_token(nt_text *text, const char *token)
 {
-    add_visibly(text, *token ? token : "(empty)", true);
+    const char *shown = *token ? token : "(empty)";
+    add_visibly(text, shown, strlen(shown), TOKEN);
 }
 
 void nt_text_add_prose(nt_text *text, const char *prose)
 {
-    add_visibly(text, prose, false);
+    add_visibly(text, prose, strlen(prose), PROSE);
+}
+
+void nt_text_add_output(nt_text *text, const char *bytes, size_t size)
+{
+    add_visibly(text, bytes, size, BYTES);
 }
 
 void nt_text_add_percent(nt_text *text, double prob)

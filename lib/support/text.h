@@ -25,6 +25,10 @@ void nt_text_add_token(nt_text *text, const char *token);
 /* The same for running text, whose spaces and newlines stay as they are. */
 void nt_text_add_prose(nt_text *text, const char *prose);
 
+/* The same for what a program printed, which may hold zero bytes, and has one at bytes[size]. An
+ * unsafe character is spelt as the bytes that were printed, such as \x1b. */
+void nt_text_add_output(nt_text *text, const char *bytes, size_t size);
+
 /* Add a probability as a percentage. Only 0 is "0%", and only 1 is "100%". */
 void nt_text_add_percent(nt_text *text, double prob);
 

@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 
 #include "core/base/text.h"
+#include "support/save.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +9,6 @@
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -64,18 +64,7 @@ char *file_read(const char *path, GError **error)
 
 void folder_remove_drafts(const char *folder)
 {
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        if (*name != '.' || !g_pattern_match_simple(".nextok-??????.tmp", name))
-            continue;
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        int fd = open(path, O_WRONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-        if (fd < 0)
-            continue;
-        if (flock(fd, LOCK_EX | LOCK_NB) == 0)
-            unlink(path);
-        close(fd);
-    }
+    nt_remove_drafts(folder);
 }
 
 /* A process looks through each folder once. The caches are large, and no user looks at them. */
@@ -88,50 +77,13 @@ static void remove_drafts_once(const char *folder)
         folder_remove_drafts(folder);
 }
 
-/* A draft is locked while its writer lives, which is how an abandoned one is known. */
-static int open_draft(const char *folder, char **path)
-{
-    for (;;) {
-        *path = g_build_filename(folder, ".nextok-XXXXXX.tmp", NULL);
-        int fd = g_mkstemp_full(*path, O_WRONLY | O_CLOEXEC, 0666);
-        if (fd < 0 || flock(fd, LOCK_EX) != 0 || access(*path, F_OK) == 0)
-            return fd;
-        /* Another process removed it in the moment before it was locked. */
-        close(fd);
-        g_free(*path);
-    }
-}
-
-static bool write_all(int fd, const char *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(fd, bytes + done, size - done);
-        if (count < 0 && errno != EINTR)
-            return false;
-        done += (size_t)MAX(count, 0);
-    }
-    /* A network drive reports a full disk only on closing. Closing a duplicate keeps the lock. */
-    int duplicate = fcntl(fd, F_DUPFD_CLOEXEC, 0);
-    return duplicate >= 0 && close(duplicate) == 0;
-}
-
-/* GLib's own replacement waits for the disk, which would cost more than a whole verdict. */
 bool file_write_bytes(const char *path, const void *bytes, size_t size, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return fail_with(error, "%s: %s", folder, g_strerror(errno));
     remove_drafts_once(folder);
-    g_autofree char *draft = NULL;
-    int fd = open_draft(folder, &draft);
-    if (fd < 0)
-        return fail_with(error, "%s: %s", path, g_strerror(errno));
-    bool written = (write_all(fd, bytes, size) && rename(draft, path) == 0) ||
-                   fail_with(error, "%s: %s", path, g_strerror(errno));
-    if (!written)
-        unlink(draft);
-    close(fd);
-    return written;
+    return nt_save(path, bytes, size) || fail_with(error, "%s: %s", path, g_strerror(errno));
 }
 
 bool file_write(const char *path, const char *text, GError **error)
@@ -148,11 +100,10 @@ bool file_copy(const char *from, const char *to, GError **error)
 
 char *file_keep_copy(const char *path, GError **error)
 {
-    for (unsigned number = 1;; number++) {
-        g_autofree char *copy = g_strdup_printf("%s.%u.bak", path, number);
-        if (!g_file_test(copy, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
-            return file_copy(path, copy, error) ? g_steal_pointer(&copy) : NULL;
-    }
+    char *copy = nt_keep_copy(path);
+    if (!copy)
+        (void)fail_with(error, "%s: %s", path, g_strerror(errno));
+    return copy;
 }
 
 void file_stamp(GString *stamp, const char *path)

@@ -1,5 +1,7 @@
 #include "core/base/text.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 GString *text_decode(const char *bytes, size_t size)
@@ -26,25 +28,14 @@ GString *text_decode(const char *bytes, size_t size)
     return text;
 }
 
-static bool steers_a_terminal(gunichar c)
-{
-    bool reorders = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-    return reorders || (g_unichar_iscntrl(c) && c != '\n' && c != '\t');
-}
-
 char *text_safe_bytes(const char *bytes, size_t size)
 {
-    GString *safe = g_string_sized_new(size);
-    for (size_t at = 0; at < size;) {
-        gunichar c = g_utf8_get_char_validated(bytes + at, (gssize)(size - at));
-        if (c >= (gunichar)-2 || steers_a_terminal(c)) {
-            g_string_append_printf(safe, "\\x%02x", (unsigned char)bytes[at++]);
-        } else {
-            g_string_append_unichar(safe, c);
-            at += (size_t)g_unichar_to_utf8(c, NULL);
-        }
-    }
-    return g_string_free(safe, FALSE);
+    g_autoptr(GString) terminated = g_string_new_len(bytes, (gssize)size);
+    nt_text safe = {0};
+    nt_text_add_output(&safe, terminated->str, size);
+    if (safe.failed)
+        g_error("out of memory");
+    return safe.bytes;
 }
 
 char *text_safe(const char *text)
