@@ -52,10 +52,14 @@ void list_data(const settings *set)
         *strrchr(name, '.') = '\0';
         nt_data *data;
         nt_error error;
-        if (nt_data_load_file(path, &data, &error) == NT_OK)
+        if (nt_data_load_file(path, &data, &error) == NT_OK) {
             show_set(name, data, list);
-        else
-            faults += fprintf(stderr, "%s\n", error.message) != 0;
+        } else {
+            char *message = shown_prose(error.message);
+            fprintf(stderr, "%s\n", message);
+            free(message);
+            faults++;
+        }
         nt_data_free(data);
         free(path);
         free(entries[i]);

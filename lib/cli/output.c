@@ -88,7 +88,7 @@ void print_padded(char *text, int width)
     free(text);
 }
 
-static char *shown_prose(const char *prose)
+char *shown_prose(const char *prose)
 {
     nt_text text = {0};
     nt_text_add_prose(&text, prose);

@@ -24,6 +24,7 @@ void *need(void *memory) __attribute__((returns_nonnull));
 /* These return text for the caller to free. */
 char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 char *shown_token(const char *token);
+char *shown_prose(const char *prose);
 char *shown_percent(double prob);
 
 /* Whether text ends so, in either case. */

@@ -24,7 +24,7 @@ typedef struct node {
     double reach;   /* the chance that a sampler gets here */
 } node;
 
-typedef struct grower {
+typedef struct recorder {
     const settings *set;
     size_t depth, width;
     bool is_path;
@@ -33,9 +33,9 @@ typedef struct grower {
     size_t count;
     int32_t history[MOST_DEPTH];
     nt_error error;
-} grower;
+} recorder;
 
-static void take(grower *tree, size_t index)
+static void take(recorder *tree, size_t index)
 {
     node *child = &tree->nodes[index], *parent = &tree->nodes[child->parent];
     bool is_end = child->token == nt_model_end(tree->model);
@@ -48,7 +48,7 @@ static void take(grower *tree, size_t index)
 }
 
 /* Put the path to a node into the history, and say whether it goes on from there. */
-static bool goes_on(grower *tree, size_t index)
+static bool goes_on(recorder *tree, size_t index)
 {
     const node *last = &tree->nodes[index];
     for (const node *at = last; at->depth > 0; at = &tree->nodes[at->parent])
@@ -63,7 +63,7 @@ static bool goes_on(grower *tree, size_t index)
     return !stopped;
 }
 
-static nt_status follow(grower *tree, size_t index)
+static nt_status follow(recorder *tree, size_t index)
 {
     while (goes_on(tree, index)) {
         size_t depth = tree->nodes[index].depth, first = tree->count;
@@ -87,7 +87,7 @@ static nt_status follow(grower *tree, size_t index)
 }
 
 /* The token not yet taken that would be picked most often if it were, or 0 if there is none. */
-static size_t most_missed(grower *tree)
+static size_t most_missed(recorder *tree)
 {
     size_t best = 0;
     for (size_t i = 1; i < tree->count; i++) {
@@ -102,7 +102,7 @@ static size_t most_missed(grower *tree)
 }
 
 /* Minutes of work should outlive a server that stops near the end. */
-static void save_part(const settings *set, json_t *recording)
+static void save_partial(const settings *set, json_t *recording)
 {
     if (!set->out || !json_object_get(recording, "next"))
         return;
@@ -115,13 +115,13 @@ static void save_part(const settings *set, json_t *recording)
 
 json_t *record_tree(const settings *set, bool is_path)
 {
-    grower tree = {.set = set,
-                   .is_path = is_path,
-                   .count = 1,
-                   .depth = set->depth ? set->depth : 10,
-                   .width = set->width ? set->width
-                            : is_path  ? 3
-                                       : 5};
+    recorder tree = {.set = set,
+                     .is_path = is_path,
+                     .count = 1,
+                     .depth = set->depth ? set->depth : 10,
+                     .width = set->width ? set->width
+                              : is_path  ? 3
+                                         : 5};
     size_t paths = is_path ? 1 : set->paths ? set->paths : 16;
     if (tree.depth > MOST_DEPTH || paths > MOST_STEPS / tree.depth)
         die(EXIT_USAGE, "--depth may be at most %d, and depth times paths at most %d", MOST_DEPTH,
@@ -141,7 +141,7 @@ json_t *record_tree(const settings *set, bool is_path)
     }
     progress("", 0, 0);
     if (status != NT_OK)
-        save_part(set, recording);
+        save_partial(set, recording);
     check(status, &tree.error);
     free(tree.nodes);
     nt_model_free(tree.model);

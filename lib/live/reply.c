@@ -95,9 +95,9 @@ static void gather(nt_candidates *candidates, json_t *places, nt_candidate token
     const char *key = token.text ? token.text : "";
     const json_t *place = json_object_get(places, key);
     if (place) {
-        nt_candidate *twin = &candidates->items[json_integer_value(place)];
-        double gap = fabs(twin->logprob - token.logprob);
-        twin->logprob = fmin(fmax(twin->logprob, token.logprob) + log1p(exp(-gap)), 0);
+        nt_candidate *same_text = &candidates->items[json_integer_value(place)];
+        double gap = fabs(same_text->logprob - token.logprob);
+        same_text->logprob = fmin(fmax(same_text->logprob, token.logprob) + log1p(exp(-gap)), 0);
         free(token.text);
     } else {
         json_object_set_new_nocheck(places, key, json_integer((json_int_t)candidates->n));

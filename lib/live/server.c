@@ -87,7 +87,7 @@ static bool is_too_old(const char *version)
     return rank > 0 && rank < 12011;
 }
 
-static nt_status meet_ollama(nt_server *server, const char *model, nt_error *error)
+static nt_status open_ollama(nt_server *server, const char *model, nt_error *error)
 {
     json_t *reply;
     long code = 0;
@@ -152,7 +152,7 @@ static nt_status load_routed_model(nt_server *server, const char *wanted, nt_err
     return status;
 }
 
-static nt_status meet_llama_server(nt_server *server, const json_t *props, const char *wanted,
+static nt_status open_llama_server(nt_server *server, const json_t *props, const char *wanted,
                                    nt_error *error)
 {
     snprintf(server->info.server, sizeof server->info.server, "llama-server %s",
@@ -196,9 +196,9 @@ nt_status nt_server_open(const nt_live_options *options, nt_server *server, nt_e
         status = NT_FAIL(error, NT_IO, "%s is not ready: %s", nt_http_name(server->http),
                          nt_reply_error(props));
     else if (json_object_get(props, "default_generation_settings"))
-        status = meet_llama_server(server, props, options->model, error);
+        status = open_llama_server(server, props, options->model, error);
     else
-        status = meet_ollama(server, options->model, error);
+        status = open_ollama(server, options->model, error);
     json_decref(props);
     return status;
 }

@@ -125,8 +125,8 @@ static double take_shares(struct set *set, const size_t *counts, size_t draws)
 static nt_status draw(struct set *set, nt_sampler *sampler, uint32_t seed, size_t draws,
                       size_t *counts)
 {
-    nt_rng twin; /* gives the numbers that the sampler uses */
-    nt_rng_seed(&twin, seed);
+    nt_rng replay; /* gives the numbers that the sampler uses */
+    nt_rng_seed(&replay, seed);
     int32_t latest[LATEST];
     double u = NAN;
     answer_list("gaps");
@@ -135,7 +135,7 @@ static nt_status draw(struct set *set, nt_sampler *sampler, uint32_t seed, size_
         nt_status status = nt_sampler_pick(sampler, set->logits, token);
         if (status != NT_OK)
             return status;
-        u = nt_rng_uniform(&twin);
+        u = nt_rng_uniform(&replay);
         counts[*token]++;
         if (done > noted + noted / 8 || done == draws) {
             noted = done;
