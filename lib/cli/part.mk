@@ -8,7 +8,7 @@ HAVE_CURL = $(call packages,--found libcurl)
 PROGRAMS += $(NEXTOK)
 
 .PHONY: nextok look-for-curl
-nextok: $(NEXTOK) ## Build the nextok command, as build/bin/nextok
+nextok: $(NEXTOK) $B/man/nextok.1 ## Build the nextok command, as build/bin/nextok
 
 $(CLI_HTTP).stamp: look-for-curl | $(call needs,student)
 	@mkdir -p $(@D); now='curl $(HAVE_CURL)'; [ "$$(cat $@ 2>/dev/null)" = "$$now" ] || echo "$$now" > $@
@@ -23,7 +23,7 @@ $(NEXTOK): $(CLI_OBJECTS) $(CLI_HTTP) $(LIBRARY)
 	$Q$(LINK)
 
 PROGRAMS += $B/man/nextok.1
-$B/man/nextok.1: lib/cli/man/nextok.1.in $B/man/fill
+$B/man/nextok.1: lib/cli/nextok.1 $B/man/fill
 	$Q$B/man/fill < $< > $@.new && mv -f $@.new $@
 $B/man/fill: $(call objects,lib/cli/man/main.c) $(LIBRARY)
 	$Q$(LINK)

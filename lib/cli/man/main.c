@@ -1,9 +1,11 @@
 /* Copies the man page's template from standard input, with the sampler's stages and settings in
- * place of the line @sampler@. */
+ * place of the line that starts with PLACEHOLDER. */
 #include "../../decoding/params.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+
+#define PLACEHOLDER "[The sampler's options go here."
 
 /* A hyphen that a user would type is \- in roff, and a backslash is \e. */
 static void print_escaped(const char *text)
@@ -44,7 +46,7 @@ static void print_sampler(void)
 int main(void)
 {
     for (char line[256]; fgets(line, sizeof line, stdin);) {
-        if (strncmp(line, "@sampler@", strlen("@sampler@")) == 0)
+        if (strncmp(line, PLACEHOLDER, strlen(PLACEHOLDER)) == 0)
             print_sampler();
         else
             fputs(line, stdout);
