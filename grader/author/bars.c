@@ -1,7 +1,5 @@
-/* The bar charts in the lessons, as SVG. */
-#include "figures.h"
+#include "author/bars.h"
 
-#include "author/author.h"
 #include "core/base/text.h"
 
 #include <math.h>

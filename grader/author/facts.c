@@ -1,6 +1,6 @@
-/* The figures that every data set has without a figures.c, such as parcel:prompt. */
-#include "author/author.h"
+#include "author/facts.h"
 
+#include "author/wording.h"
 #include "core/base/text.h"
 
 #include <nextok/columns.h>

@@ -1,5 +1,5 @@
 /* The program behind the make commands for writing lessons. */
-#include "author/author.h"
+#include "author/commands.h"
 
 int main(int argc, char **argv)
 {

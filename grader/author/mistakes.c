@@ -1,10 +1,8 @@
-/* Records how each known mistake behaves, so that it can be recognised without the solutions. */
-#include "author/author.h"
+#include "author/mistakes.h"
 
 #include "core/base/files.h"
+#include "core/edit/solution.h"
 #include "core/verdict/judge.h"
-
-#include <math.h>
 
 enum {
     TINY = 8 /* elements: a case that can be followed on paper */
@@ -80,17 +78,18 @@ static bool stands_without_data(const struct suite *suite, const char *id, const
     return false;
 }
 
-void mistakes_note_data(const struct suite *suite, json_t *notes)
+void mistakes_note_data(const struct suite *suite, GPtrArray *notes)
 {
     for (guint i = 0; i < suite->mistakes->len; i++) {
         const char *id = ((const struct mistake *)suite->mistakes->pdata[i])->id;
         if (!stands_without_data(suite, id, NULL))
-            json_array_append_new(notes, json_sprintf("only a data set shows the mistake %s", id));
+            g_ptr_array_add(notes, g_strdup_printf("only a data set shows the mistake %s", id));
         for (size_t j = 0; j < i; j++) {
             const char *other = ((const struct mistake *)suite->mistakes->pdata[j])->id;
             if (!stands_without_data(suite, id, other))
-                json_array_append_new(
-                    notes, json_sprintf("only a data set tells the mistake %s from %s", id, other));
+                g_ptr_array_add(
+                    notes,
+                    g_strdup_printf("only a data set tells the mistake %s from %s", id, other));
         }
     }
 }
@@ -98,8 +97,7 @@ void mistakes_note_data(const struct suite *suite, json_t *notes)
 static bool add_helpers(const struct course *course, const struct lesson *lesson,
                         struct suite *suite, GError **error)
 {
-    for (guint i = 0; i < lesson->functions->len; i++) {
-        const struct function *function = lesson->functions->pdata[i];
+    FOR_EACH (const struct function, function, lesson->functions) {
         g_autofree char *harness = lesson_path(lesson, "lessons", "harness.c");
         if (function->helpers->len && !g_file_test(harness, G_FILE_TEST_EXISTS))
             return fail_with(error, "lessons/%s/lesson.json: %s: \"helpers\" needs a harness.c",

@@ -1,13 +1,16 @@
 /* make mutants: change each solution in one small way at a time, and see that a student would be
  * told, by a visible case. */
-#include "author/author.h"
+#include "author/commands.h"
 
+#include "author/equivalent.h"
 #include "core/base/files.h"
 #include "core/base/pool.h"
 #include "core/base/text.h"
 #include "core/edit/edits.h"
+#include "core/edit/solution.h"
+#include "core/run/solver.h"
+#include "core/verdict/grader.h"
 #include "core/verdict/judge.h"
-#include "core/verdict/untyped.h"
 
 #include <stdio.h>
 
@@ -19,6 +22,18 @@ enum fate {
     FATE_FAILS_HIDDEN,  /* only on hidden cases */
     FATE_PASSES
 };
+
+static const char *const fate_names[] = {"unknown", "invalid", "fails", "data",
+                                         "hidden",  "passes",  NULL};
+
+struct reply {
+    enum fate fate;
+    char *cause; /* the case that failed, or the grader's fault */
+};
+
+static DEFINE_SCHEMA(reply_schema, struct reply,
+                     {"fate", CHOICE_AT(struct reply, fate, fate_names)},
+                     {"cause", TEXT_AT(struct reply, cause)});
 
 struct mutator {
     struct grader *grader;
@@ -73,15 +88,16 @@ static enum fate try_source(const struct mutator *mutator, const char *source,
     return FATE_PASSES;
 }
 
-static json_t *mutant_job(size_t index, void *data)
+static void *mutant_job(size_t index, void *data)
 {
     const struct mutator *mutator = data;
     g_autofree char *source =
-        edit_apply(mutator->source, &g_array_index(mutator->edits, struct edit, index));
+        source_with_edit(mutator->source, &g_array_index(mutator->edits, struct edit, index));
     const struct test *failed = NULL;
     g_autoptr(GError) error = NULL;
-    json_t *reply = json_pack("{si}", "fate", (int)try_source(mutator, source, &failed, &error));
-    json_set_text(reply, "cause", error ? error->message : failed ? failed->name : NULL);
+    struct reply *reply = record_new(&reply_schema);
+    reply->fate = try_source(mutator, source, &failed, &error);
+    record_set(&reply->cause, error ? error->message : failed ? failed->name : NULL);
     return reply;
 }
 
@@ -94,34 +110,38 @@ static char *line_around(const char *text, size_t position)
 }
 
 /* A mutant as equivalent.json lists it. */
-static json_t *describe(const char *source, const struct edit *edit)
+static struct mutant *describe(const char *source, const struct edit *edit)
 {
-    g_autofree char *mutant = edit_apply(source, edit);
-    g_autofree char *line = line_around(source, edit->start);
-    g_autofree char *becomes = line_around(mutant, edit->start);
-    return json_pack("{ss ss ss}", "line", line, "becomes", becomes, "reason", "");
+    g_autofree char *edited = source_with_edit(source, edit);
+    struct mutant *mutant = record_new(&mutant_schema);
+    g_free(mutant->line);
+    g_free(mutant->becomes);
+    mutant->line = line_around(source, edit->start);
+    mutant->becomes = line_around(edited, edit->start);
+    return mutant;
 }
 
-/* Mark as used the entry of equivalent.json that excuses a mutant; false if there is none. */
-static bool use_excuse(const json_t *excuses, const json_t *mutant, bool *used)
+/* Whether equivalent.json lists a mutant. If so, its entry is marked as used. */
+static bool is_listed(const GPtrArray *listed, const struct mutant *mutant, bool *used)
 {
-    for (size_t i = 0; i < json_array_size(excuses); i++) {
-        const json_t *excuse = json_array_get(excuses, i);
-        if (json_text_is(excuse, "line", json_text(mutant, "line")) &&
-            json_text_is(excuse, "becomes", json_text(mutant, "becomes")))
+    for (guint i = 0; i < listed->len; i++) {
+        const struct mutant *entry = listed->pdata[i];
+        if (strcmp(entry->line, mutant->line) == 0 && strcmp(entry->becomes, mutant->becomes) == 0)
             return used[i] = true;
     }
     return false;
 }
 
-static void print_entry(const char *problem, const char *cause, const json_t *entry)
+static void print_entry(const char *problem, const char *cause, const struct mutant *mutant)
 {
+    json_auto_t *entry = record_to_json(mutant);
     g_autofree char *text = json_dumps(entry, 0);
     printf(*cause ? "  %s (%s): %s\n" : "  %s%s: %s\n", problem, cause, text);
 }
 
-/* Returns how many mutants or excuses need attention. */
-static size_t report(const struct mutator *mutator, const json_t *replies, const json_t *excuses)
+/* Returns how many mutants, and entries of equivalent.json, need attention. */
+static size_t report(const struct mutator *mutator, const GPtrArray *replies,
+                     const GPtrArray *listed)
 {
     static const char *const complaints[] = {
         [FATE_UNKNOWN] = "could not be graded",
@@ -130,30 +150,29 @@ static size_t report(const struct mutator *mutator, const json_t *replies, const
         [FATE_PASSES] = "passes",
     };
     size_t failed = 0, equivalent = 0, narrowed = 0, invalid = 0, problems = 0;
-    g_autofree bool *used = g_new0(bool, json_array_size(excuses) + 1);
+    g_autofree bool *used = g_new0(bool, listed->len + 1);
     for (guint i = 0; i < mutator->edits->len; i++) {
         const struct edit *edit = &g_array_index(mutator->edits, struct edit, i);
-        const json_t *reply = json_array_get(replies, i);
-        enum fate fate = (enum fate)json_integer_value(json_object_get(reply, "fate"));
-        json_auto_t *mutant = describe(mutator->source, edit);
+        const struct reply *reply = replies->pdata[i];
+        enum fate fate = reply ? reply->fate : FATE_UNKNOWN;
+        g_autorecord struct mutant *mutant = describe(mutator->source, edit);
         if (fate == FATE_FAILS) {
             failed++;
         } else if (fate == FATE_INVALID) {
             invalid++;
-        } else if (fate == FATE_PASSES && use_excuse(excuses, mutant, used)) {
+        } else if (fate == FATE_PASSES && is_listed(listed, mutant, used)) {
             equivalent++;
         } else if (fate == FATE_PASSES && edit->narrowing) {
             narrowed++;
         } else {
-            print_entry(complaints[fate], json_text(reply, "cause"), mutant);
+            print_entry(complaints[fate], reply ? reply->cause : "", mutant);
             failed += fate == FATE_FAILS_ON_DATA;
             problems += fate != FATE_FAILS_ON_DATA;
         }
     }
-    for (size_t i = 0; i < json_array_size(excuses); i++) {
+    for (size_t i = 0; i < listed->len; i++) {
         if (!used[i]) {
-            print_entry("listed as equivalent, but no such mutant passes", "",
-                        json_array_get(excuses, i));
+            print_entry("listed as equivalent, but no such mutant passes", "", listed->pdata[i]);
             problems++;
         }
     }
@@ -167,18 +186,15 @@ static size_t report(const struct mutator *mutator, const json_t *replies, const
 static size_t longest(const struct suite *suite, const struct function *function, size_t arg)
 {
     size_t most = 0;
-    for (guint i = 0; i < suite->tests->len; i++) {
-        const struct test *test = suite->tests->pdata[i];
+    FOR_EACH (const struct test, test, suite->tests)
         most = MAX(most, test->call.function == function ? test->call.counts[arg] : 0);
-    }
     return most;
 }
 
-/* No edit of a solution makes a buffer of fixed size, but students do. */
+/* Students use buffers of fixed size, which no mutant does, so compare the longest arrays. */
 static void note_lengths(const struct mutator *mutator)
 {
-    for (guint i = 0; i < mutator->lesson->functions->len; i++) {
-        const struct function *function = mutator->lesson->functions->pdata[i];
+    FOR_EACH (const struct function, function, mutator->lesson->functions) {
         for (size_t arg = 0; arg < function->count; arg++) {
             size_t hidden = longest(mutator->hidden, function, arg);
             size_t visible = longest(mutator->visible, function, arg);
@@ -190,40 +206,19 @@ static void note_lengths(const struct mutator *mutator)
     }
 }
 
-json_t *mutants_read_equivalent(const struct lesson *lesson, GError **error)
-{
-    static const struct json_key keys[] = {
-        {"line", KEY_TEXT | KEY_NEEDED, 0, 0},
-        {"becomes", KEY_STRING | KEY_NEEDED, 0, 0},
-        {"reason", KEY_TEXT | KEY_NEEDED, 0, 0},
-        {0},
-    };
-    g_autofree char *path = lesson_path(lesson, "solutions", "equivalent.json");
-    json_auto_t *list = g_file_test(path, G_FILE_TEST_EXISTS)
-                            ? json_read_list(path, "equivalent", error)
-                            : json_array();
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        if (!json_check(json_array_get(list, i), keys, error)) {
-            g_prefix_error(error, "%s: entry %zu: ", path, i + 1);
-            return NULL;
-        }
-    }
-    return json_incref(list);
-}
-
 static bool mutate_lesson(struct grader *grader, const struct lesson *lesson, size_t *problems,
                           GError **error)
 {
-    json_auto_t *excuses = mutants_read_equivalent(lesson, error);
+    g_autoptr(GPtrArray) listed = equivalent_read(lesson, error);
     g_autofree char *path = lesson_path(lesson, "lessons", lesson->header);
-    g_autofree char *header = excuses ? file_read(path, error) : NULL;
+    g_autofree char *header = listed ? file_read(path, error) : NULL;
     g_autofree char *solution = header ? file_read(lesson->solution, error) : NULL;
     const struct suite *visible = solution ? grader_visible(grader, lesson, error) : NULL;
     const struct suite *hidden = visible ? grader_hidden(grader, lesson, error) : NULL;
     if (!hidden)
         return false;
     g_autofree char *source = source_plain(solution);
-    g_autoptr(GArray) edits = edits_find(source, header);
+    g_autoptr(GArray) edits = source_find_edits(source, header);
     struct mutator mutator = {grader, lesson, visible, hidden, source, edits};
     const struct test *failed = NULL;
     enum fate control = try_source(&mutator, source, &failed, error);
@@ -231,9 +226,9 @@ static bool mutate_lesson(struct grader *grader, const struct lesson *lesson, si
         return control != FATE_UNKNOWN &&
                fail_with(error, "%s must pass before it is mutated", lesson->solution);
 
-    json_auto_t *replies = untyped_pool_run(edits->len, mutant_job, NULL, &mutator);
+    g_autoptr(GPtrArray) replies = pool_collect(edits->len, mutant_job, &reply_schema, &mutator);
     note_lengths(&mutator);
-    *problems += report(&mutator, replies, excuses);
+    *problems += report(&mutator, replies, listed);
     fflush(stdout);
     return true;
 }
@@ -245,8 +240,8 @@ int command_mutants(struct grader *grader, const struct settings *settings)
     if (!lessons || !sandbox_prepare(grader->sandbox, &error))
         return fault(error);
     size_t problems = 0;
-    for (guint i = 0; i < lessons->len; i++)
-        if (!mutate_lesson(grader, lessons->pdata[i], &problems, &error))
+    FOR_EACH (const struct lesson, lesson, lessons)
+        if (!mutate_lesson(grader, lesson, &problems, &error))
             return fault(error);
     if (problems)
         puts("For each of these, add a visible case. If one cannot differ from the solution, list "

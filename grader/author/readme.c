@@ -1,13 +1,16 @@
-/* Brings the figures in a lesson's text up to date. */
-#include "author/author.h"
+#include "author/readme.h"
+
+#include "author/facts.h"
+#include "core/edit/solution.h"
 
 #define OPEN "<!--="
 #define CLOSE "<!--/-->"
 
-static char *figure_text(const char *name, const json_t *figures, const char *stub, GError **error)
+static char *figure_text(const char *name, const GPtrArray *figures, const char *stub,
+                         GError **error)
 {
-    if (json_object_get(figures, name))
-        return g_strchomp(g_strdup(json_text(figures, name)));
+    if (texts_get(figures, name))
+        return g_strchomp(g_strdup(texts_get(figures, name)));
     if (!g_str_has_prefix(name, "stub:"))
         return facts_text(name, error);
     g_autofree char *function = source_function(stub, name + strlen("stub:"));
@@ -25,7 +28,7 @@ int readme_line(const char *text, const char *place)
 }
 
 /* Append the figure whose mark opens at *at, and move *at to its closing mark. */
-static bool fill_one(GString *out, const char **at, const json_t *figures, const char *stub,
+static bool fill_one(GString *out, const char **at, const GPtrArray *figures, const char *stub,
                      GError **error)
 {
     const char *start = *at + strlen(OPEN);
@@ -55,7 +58,7 @@ static bool fill_one(GString *out, const char **at, const json_t *figures, const
     return true;
 }
 
-char *readme_fill(const char *path, const char *text, const json_t *figures, const char *stub,
+char *readme_fill(const char *path, const char *text, const GPtrArray *figures, const char *stub,
                   GError **error)
 {
     g_autoptr(GString) out = g_string_new(NULL);

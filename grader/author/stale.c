@@ -1,7 +1,6 @@
-/* Finds what is typed in a lesson and has since left a data set. WORDS_FILE remembers each set's
- * prompt and words as they were at the last `make tables`. */
-#include "author/author.h"
+#include "author/stale.h"
 
+#include "author/readme.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 
@@ -27,28 +26,61 @@ enum weight {
 #define CLOSES "[.,]?(?:[`\"*_]|\u201d)"
 #define LETTER "[\\w\\x80-\\xff]"
 
+struct word {
+    char *text;
+    bool major;
+};
+
+struct word_set {
+    char *name;
+    GPtrArray *words; /* of struct word: those that a lesson might quote */
+    GHashTable *all;  /* every text that the data set has now; NULL in a set from the file */
+};
+
+struct words_file {
+    GPtrArray *sets;
+};
+
+static void clear_set(void *set)
+{
+    g_clear_pointer(&((struct word_set *)set)->all, g_hash_table_unref);
+}
+
+static DEFINE_SCHEMA(word_schema, struct word, {"text", TEXT_AT(struct word, text)},
+                     {"", FLAG_AT(struct word, major)});
+static DEFINE_SCHEMA_WITH(set_schema, struct word_set, clear_set,
+                          {"name", TEXT_AT(struct word_set, name)},
+                          {"", NAMED_AT(struct word_set, words, word_schema)});
+static DEFINE_SCHEMA(words_file_schema, struct words_file, FORMAT_MEMBER, GENERATED_MEMBER,
+                     {"sets", NAMED_AT(struct words_file, sets, set_schema), MEMBER_ALWAYS});
+
 /* A file that someone wrote, with all that is generated or marked as its own blanked out. */
 struct typed {
     const struct lesson *lesson;
     char *path, *text;
+    bool user; /* its lesson uses the data set that is being compared */
 };
 
 struct search {
-    const struct course *course;
-    GArray *files;   /* of struct typed */
-    json_t *present; /* for each set, an object whose keys are all of its texts */
-    json_t *sets;    /* for each set, the texts to remember, each with whether it is major */
+    GPtrArray *files;      /* of struct typed */
+    const GPtrArray *sets; /* of struct word_set, as they are now */
     GString *problems, *notes;
 };
 
-static void add_word(json_t *all, json_t *remembered, const char *word, enum weight weight)
+static void add_word(struct word_set *set, const char *text, enum weight weight)
 {
-    g_autofree char *bare = g_strstrip(text_safe(word));
+    g_autofree char *bare = g_strstrip(text_safe(text));
     if (!g_regex_match_simple("^(?!#\\d+$|<end>$).*\\pL", bare, 0, 0))
         return;
-    json_object_set_new(all, bare, json_true());
-    if (weight != FORGOTTEN && !json_flag(remembered, bare))
-        json_object_set_new(remembered, bare, json_boolean(weight == MAJOR));
+    g_hash_table_add(set->all, g_strdup(bare));
+    if (weight == FORGOTTEN)
+        return;
+    struct word *word = records_find(set->words, bare);
+    if (!word) {
+        g_ptr_array_add(set->words, word = record_new(&word_schema));
+        record_set(&word->text, bare);
+    }
+    word->major |= weight == MAJOR;
 }
 
 static size_t depth_of(const nt_data *data, size_t branch)
@@ -59,37 +91,38 @@ static size_t depth_of(const nt_data *data, size_t branch)
     return depth;
 }
 
-/* Put every text of a set in all, and return those that a lesson might quote. */
-static json_t *words_of(const nt_data *data, json_t *all)
+static struct word_set *words_of(const nt_data *data, const char *name)
 {
-    json_t *kept = json_object();
+    struct word_set *set = record_new(&set_schema);
+    record_set(&set->name, name);
+    set->all = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     enum weight tail = strcmp(data->origin, "recorded") == 0 ? MINOR : MAJOR;
-    add_word(all, kept, data->prompt, MAJOR);
-    add_word(all, kept, data->model, MAJOR);
+    add_word(set, data->prompt, MAJOR);
+    add_word(set, data->model, MAJOR);
     const nt_distribution *row = &data->distribution;
     g_autofree size_t *order = g_new0(size_t, row->n + 1);
     if (row->n > 0 && nt_rank(row->logits, row->n, order) == NT_OK)
         for (size_t i = 0; i < row->n; i++)
-            add_word(all, kept, row->labels[order[i]],
+            add_word(set, row->labels[order[i]],
                      i < LEADING_TOKENS      ? MAJOR
                      : row->n <= MOST_TOKENS ? tail
                                              : FORGOTTEN);
     for (size_t i = 0; i < data->branch_count; i++) {
         size_t depth = depth_of(data, i);
         bool near = data->branch_count <= SMALL_TREE || depth <= SHALLOW_STEPS;
-        add_word(all, kept, data->branches[i].text ? data->branches[i].text : "",
+        add_word(set, data->branches[i].text ? data->branches[i].text : "",
                  depth == 1 ? MAJOR
                  : near     ? tail
                             : FORGOTTEN);
     }
     for (size_t i = 0; i < data->grammar.slot_count; i++)
         for (size_t j = 0; j < data->grammar.slots[i].n; j++)
-            add_word(all, kept, data->grammar.slots[i].words[j], MAJOR);
+            add_word(set, data->grammar.slots[i].words[j], MAJOR);
     for (size_t i = 0; i < data->classification_count; i++) {
-        add_word(all, kept, data->classifications[i].text, MAJOR);
-        add_word(all, kept, data->classifications[i].label, MAJOR);
+        add_word(set, data->classifications[i].text, MAJOR);
+        add_word(set, data->classifications[i].label, MAJOR);
     }
-    return kept;
+    return set;
 }
 
 static gboolean keep_newlines(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *data)
@@ -109,18 +142,17 @@ static char *without_generated(const char *text)
     return g_regex_replace_eval(regex, text, -1, 0, 0, keep_newlines, NULL, NULL);
 }
 
-static void clear_typed(void *file)
+static void free_typed(void *file)
 {
     g_free(((struct typed *)file)->path);
     g_free(((struct typed *)file)->text);
+    g_free(file);
 }
 
-static GArray *read_typed(const struct course *course)
+static GPtrArray *read_typed(const struct course *course)
 {
-    GArray *files = g_array_new(FALSE, FALSE, sizeof(struct typed));
-    g_array_set_clear_func(files, clear_typed);
-    for (guint i = 0; i < course->lessons->len; i++) {
-        const struct lesson *lesson = course->lessons->pdata[i];
+    GPtrArray *files = g_ptr_array_new_with_free_func(free_typed);
+    FOR_EACH (const struct lesson, lesson, course->lessons) {
         char *paths[] = {lesson_path(lesson, "lessons", "README.md"),
                          lesson_path(lesson, "lessons", "lesson.json"),
                          lesson_path(lesson, "lessons", "tree.c"),
@@ -129,8 +161,8 @@ static GArray *read_typed(const struct course *course)
                          g_strdup(lesson->solution)};
         for (size_t j = 0; j < G_N_ELEMENTS(paths); j++) {
             g_autofree char *text = file_read(paths[j], NULL);
-            struct typed file = {lesson, paths[j], without_generated(text ? text : "")};
-            g_array_append_val(files, file);
+            struct typed file = {lesson, paths[j], without_generated(text ? text : ""), false};
+            g_ptr_array_add(files, g_memdup2(&file, sizeof file));
         }
     }
     return files;
@@ -174,18 +206,15 @@ static bool report_lines(GString *report, const struct typed *file, const char *
 /* Whether a set that the lesson uses has this word, so that the lesson may mean that one. */
 static bool is_in_use(const struct search *search, const struct lesson *lesson, const char *word)
 {
-    const char *set;
-    const json_t *texts;
-    json_object_foreach (search->sets, set, texts)
-        if (json_object_get(texts, word) && lesson_uses(lesson, set))
+    FOR_EACH (const struct word_set, set, search->sets)
+        if (records_find(set->words, word) && lesson_uses(lesson, set->name))
             return true;
     return false;
 }
 
 /* A phrase, or a word that a README quotes, is surely the set's and stops the run. A word in
  * running text gets a note, unless it is ordinary enough for lessons without the set to say it. */
-static void find_former(const struct search *search, const char *set, const char *word, bool major,
-                        const json_t *users)
+static void find_former(const struct search *search, const char *set, const char *word, bool major)
 {
     g_autofree char *escaped = g_regex_escape_string(word, -1);
     g_autofree char *core = text_replace(escaped, "\\s+", "(?:\\\\s|\\\\n *[>*])+");
@@ -196,13 +225,10 @@ static void find_former(const struct search *search, const char *set, const char
         g_strdup_printf("still says \"%s\", which data/%s.json no longer has", word, set);
     g_auto(GStrv) parts = g_strsplit(word, " ", -1);
     bool phrase = g_strv_length(parts) > PHRASE_SPACES, ordinary = false;
-    for (guint i = 0; !phrase && !ordinary && i < search->files->len; i++) {
-        const struct typed *file = &g_array_index(search->files, struct typed, i);
-        ordinary = !json_flag(users, file->lesson->id) && report_lines(NULL, file, bare, NULL);
-    }
-    for (guint i = 0; i < search->files->len; i++) {
-        const struct typed *file = &g_array_index(search->files, struct typed, i);
-        bool user = json_flag(users, file->lesson->id);
+    FOR_EACH (const struct typed, file, phrase ? NULL : search->files)
+        ordinary = ordinary || (!file->user && report_lines(NULL, file, bare, NULL));
+    FOR_EACH (const struct typed, file, search->files) {
+        bool user = file->user;
         if ((!user && !phrase) || !report_lines(NULL, file, bare, NULL))
             continue;
         bool shared = is_in_use(search, file->lesson, word);
@@ -217,46 +243,38 @@ static void find_former(const struct search *search, const char *set, const char
     }
 }
 
-static void compare_set(const struct search *search, const char *set, json_t *former)
+static void compare_set(const struct search *search, const struct word_set *former)
 {
-    json_auto_t *users = json_object();
-    for (guint i = 0; i < search->course->lessons->len; i++) {
-        const struct lesson *lesson = search->course->lessons->pdata[i];
-        json_object_set_new(users, lesson->id, json_boolean(lesson_uses(lesson, set)));
+    const struct word_set *now = records_find(search->sets, former->name);
+    bool users_known = false;
+    FOR_EACH (const struct word, word, former->words) {
+        if (now && g_hash_table_contains(now->all, word->text))
+            continue;
+        FOR_EACH (struct typed, file, users_known ? NULL : search->files)
+            file->user = lesson_uses(file->lesson, former->name);
+        users_known = true;
+        find_former(search, former->name, word->text, word->major);
     }
-    const char *word;
-    const json_t *major;
-    json_object_foreach (former, word, major)
-        if (!json_object_get(json_object_get(search->present, set), word))
-            find_former(search, set, word, json_is_true(major), users);
 }
 
 char *stale_check(const struct course *course, GString *notes, GError **error)
 {
-    g_autoptr(GArray) files = read_typed(course);
+    g_autoptr(GPtrArray) files = read_typed(course);
     g_autoptr(GString) problems = g_string_new(NULL);
-    json_auto_t *present = json_object();
-    json_auto_t *sets = json_object();
-    struct search search = {course, files, present, sets, problems, notes};
+    g_autorecord struct words_file *fresh = record_new(&words_file_schema);
     g_autoptr(GPtrArray) paths = files_matching("data/*.json");
-    for (guint i = 0; i < paths->len; i++) {
-        g_autofree char *set = text_match(paths->pdata[i], "^data/(.*)\\.json$");
+    FOR_EACH (const char, path, paths) {
+        g_autofree char *name = text_match(path, "^data/(.*)\\.json$");
         nt_data *data = NULL;
-        if (nt_data_load_file(paths->pdata[i], &data, NULL) != NT_OK)
-            continue;
-        json_auto_t *all = json_object();
-        json_object_set_new(sets, set, words_of(data, all));
-        json_object_set(present, set, all);
+        if (nt_data_load_file(path, &data, NULL) == NT_OK)
+            g_ptr_array_add(fresh->sets, words_of(data, name));
         nt_data_free(data);
     }
-    json_auto_t *record = json_read(WORDS_FILE, NULL);
-    const char *set;
-    json_t *former;
-    json_object_foreach (json_object_get(record, "sets"), set, former)
-        if (!json_equal(former, json_object_get(sets, set)))
-            compare_set(&search, set, former);
-    for (guint i = 0; i < files->len; i++) {
-        const struct typed *file = &g_array_index(files, struct typed, i);
+    struct search search = {files, fresh->sets, problems, notes};
+    g_autorecord struct words_file *old = record_read(&words_file_schema, WORDS_FILE, NULL);
+    FOR_EACH (const struct word_set, former, old ? old->sets : NULL)
+        compare_set(&search, former);
+    FOR_EACH (const struct typed, file, files) {
         if (g_str_has_suffix(file->path, ".md"))
             report_lines(notes, file, "(?:^|[\\s`(]|\\.\\./)(?:data|solutions)/[\\w/-]+\\.\\w",
                          "cites a file that a handout may lack; the figure SET:source says where a "
@@ -270,7 +288,6 @@ char *stale_check(const struct course *course, GString *notes, GError **error)
                         problems->str);
         return NULL;
     }
-    json_auto_t *fresh = json_pack("{si ss sO}", "format", FILE_FORMAT, "generated",
-                                   "by make tables; do not edit", "sets", sets);
-    return json_format(fresh);
+    json_auto_t *json = record_to_json(fresh);
+    return json_format(json);
 }

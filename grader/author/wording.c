@@ -1,5 +1,4 @@
-/* A data set's words and numbers as a lesson's Markdown. */
-#include "author/author.h"
+#include "author/wording.h"
 
 #include "core/base/text.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/course/generate_file.h"
 
 #include <stdio.h>
 
@@ -53,13 +54,11 @@ static bool add_data_set(GTree *bundle, const char *path, GError **error)
 /* The data sets that `make generate` uses. */
 static bool add_planned_sets(GTree *bundle, const char *plan_path, GError **error)
 {
-    json_auto_t *plan = json_read(plan_path, error);
-    json_auto_t *names = json_array();
-    json_array_append(names, json_object_get(plan, "data"));
-    json_array_extend(names, json_object_get(json_object_get(plan, "race"), "data"));
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        g_autofree char *path =
-            g_strconcat("data/", json_string_value(json_array_get(names, i)), ".json", NULL);
+    g_autorecord struct generate_file *plan = record_read(&generate_file_schema, plan_path, error);
+    if (plan && *plan->data)
+        g_ptr_array_insert(plan->timing.data, 0, g_strdup(plan->data));
+    FOR_EACH (const char, name, plan ? plan->timing.data : NULL) {
+        g_autofree char *path = g_strconcat("data/", name, ".json", NULL);
         if (!add_data_set(bundle, path, error))
             return false;
     }

@@ -13,7 +13,7 @@ struct site {
     GQueue *waiting;     /* the files that are still to be written, by their path in the course */
     GHashTable *reached; /* these and the finished ones */
     GPtrArray *pages;    /* of struct page */
-    json_t *figures;     /* the texts of all figures, by name */
+    GPtrArray *figures;  /* of struct named_text */
     const GPtrArray *explorers; /* of struct explorer: all that explorers.json has */
     GPtrArray *sets;            /* of struct page_data: those that the pages' explorers use */
 };

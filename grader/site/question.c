@@ -3,6 +3,7 @@
 #include "site/question.h"
 
 #include "core/base/text.h"
+#include "core/oracle/texts.h"
 #include "site/typeset.h"
 
 struct form {
@@ -14,8 +15,8 @@ struct form {
 /* Add data-value="..." for a figure's name or a plain number, as "54.2%" or "-5050". */
 static void add_value(const struct form *form, const char *name)
 {
-    const char *figure = json_text(form->page->site->figures, name);
-    g_autofree char *signs = text_replace(*figure ? figure : name, "\u2212", "-");
+    const char *figure = texts_get(form->page->site->figures, name);
+    g_autofree char *signs = text_replace(figure && *figure ? figure : name, "\u2212", "-");
     g_autofree char *value = text_replace(signs, ",(?=\\d{3})", "");
     if (!g_regex_match_simple("^-?\\d+(\\.\\d+)?%?$", value, 0, 0))
         page_report(form->page, form->place, "%s is neither a number nor a figure that is one",

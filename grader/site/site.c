@@ -3,7 +3,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/oracle/oracle.h"
+#include "core/oracle/texts.h"
 #include "site/explorer.h"
 #include "site/layout.h"
 #include "site/links.h"
@@ -98,7 +98,7 @@ size_t site_write(const struct site_options *options, GString *problems)
     g_autoptr(GQueue) waiting = g_queue_new();
     g_autoptr(GHashTable) reached = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(page_free);
-    json_auto_t *figures = oracle_figures();
+    g_autoptr(GPtrArray) figures = figures_read_all();
     g_autoptr(GPtrArray) sets = records_new();
     GError *error = NULL;
     g_autofree char *path = g_build_filename(options->assets, "explorers.json", NULL);

@@ -226,7 +226,7 @@ static void clear_edit(void *edit)
     g_free(((struct edit *)edit)->text);
 }
 
-GArray *edits_find(const char *source, const char *header)
+GArray *source_find_edits(const char *source, const char *header)
 {
     g_autoptr(GArray) declared = tokens_read(header);
     g_autoptr(GArray) tokens = tokens_read(source);
@@ -247,7 +247,7 @@ GArray *edits_find(const char *source, const char *header)
     return finder.edits;
 }
 
-char *edit_apply(const char *source, const struct edit *edit)
+char *source_with_edit(const char *source, const struct edit *edit)
 {
     return g_strdup_printf("%.*s%s%s", (int)edit->start, source, edit->text, source + edit->end);
 }

@@ -15,9 +15,9 @@ struct edit {
 
 /* An array of struct edit. header, which may be "", declares more of the names that source uses.
  * Not every edit compiles. */
-GArray *edits_find(const char *source, const char *header);
+GArray *source_find_edits(const char *source, const char *header);
 
 /* The source with one edit made. */
-char *edit_apply(const char *source, const struct edit *edit);
+char *source_with_edit(const char *source, const struct edit *edit);
 
 #endif

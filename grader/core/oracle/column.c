@@ -1,17 +1,19 @@
-/* Inputs that are read from a data set. */
-#include "core/oracle/recipe.h"
+#include "core/oracle/column.h"
+
+#include "core/oracle/fair.h"
 
 #include <math.h>
 
-static nt_status read_column(const json_t *input, const char *name, const GPtrArray *after,
+static nt_status read_column(const struct input *input, const char *name, const GPtrArray *after,
                              nt_column *column, nt_error *problem)
 {
-    return nt_data_column("data", json_text(input, "data"), name, (const char *const *)after->pdata,
-                          after->len, column, problem);
+    return nt_data_column("data", input->text, name, (const char *const *)after->pdata, after->len,
+                          column, problem);
 }
 
 /* Add to after the token of that rank among those that may follow it. Ranks wrap round. */
-static nt_status follow_rank(const json_t *input, size_t rank, GPtrArray *after, nt_error *problem)
+static nt_status follow_rank(const struct input *input, size_t rank, GPtrArray *after,
+                             nt_error *problem)
 {
     nt_column ranked;
     nt_status status = read_column(input, "ranked", after, &ranked, problem);
@@ -34,25 +36,23 @@ static void shift_column(nt_column *column, bool logits, double shift)
     }
 }
 
-bool recipe_column(const json_t *input, double shift, nt_column *column, GError **error)
+bool input_column(const struct input *input, double shift, nt_column *column, GError **error)
 {
     *column = (nt_column){0};
-    const json_t *steps = json_object_get(input, "after");
     g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func(g_free);
     nt_error problem;
     nt_status status = NT_OK;
     bool by_rank = false;
-    for (size_t i = 0; status == NT_OK && i < json_array_size(steps); i++) {
-        const json_t *step = json_array_get(steps, i);
-        by_rank |= json_is_integer(step);
-        if (json_is_string(step))
-            g_ptr_array_add(after, g_strdup(json_string_value(step)));
-        else if (json_is_integer(step) && json_integer_value(step) >= 0)
-            status = follow_rank(input, (size_t)json_integer_value(step), after, &problem);
+    FOR_EACH (const struct input, step, input->items) {
+        if (status != NT_OK)
+            break;
+        by_rank |= step->kind == INPUT_NUMBER;
+        if (step->kind == INPUT_TEXT)
+            g_ptr_array_add(after, g_strdup(step->text));
         else
-            return fail_with(error, "\"after\" must list tokens, as ranks from 0 or as strings");
+            status = follow_rank(input, (size_t)step->number, after, &problem);
     }
-    const char *name = *json_text(input, "column") ? json_text(input, "column") : "logits";
+    const char *name = *input->column ? input->column : "logits";
     if (status == NT_OK)
         status = read_column(input, name, after, column, &problem);
     if (status != NT_OK)

@@ -1,5 +1,4 @@
-/* Finds the cases whose expected outputs hang on how an answer rounds. */
-#include "core/oracle/recipe.h"
+#include "core/oracle/fair.h"
 
 #include <math.h>
 

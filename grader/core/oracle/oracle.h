@@ -5,22 +5,16 @@
 
 #include "core/run/solver.h"
 
-/* What each lesson's figures.c computed; %s is the lesson. */
-#define FIGURES_FILE "data/tables/%s.figures.json"
-
-/* The texts of all the figures in those files, by name. */
-json_t *oracle_figures(void);
-
 /* A lesson's hidden cases for the course's seed; NULL on failure. */
 struct suite *oracle_hidden_suite(const struct course *course, struct sandbox *sandbox,
                                   const struct lesson *lesson, GError **error);
 
 /* Fail unless they can be made with these figures, which need not have been written yet. */
-bool oracle_check_hidden(struct solver *solver, const struct lesson *lesson, const json_t *figures,
-                         GError **error);
+bool oracle_check_hidden(struct solver *solver, const struct lesson *lesson,
+                         const GPtrArray *figures, GError **error);
 
-/* A lesson's visible cases, smallest first. figures holds the texts of the figures by name. */
+/* A lesson's visible cases, smallest first. figures is a list of struct named_text. */
 struct suite *oracle_visible_suite(struct solver *solver, const struct lesson *lesson,
-                                   const json_t *figures, GError **error);
+                                   const GPtrArray *figures, GError **error);
 
 #endif
