@@ -11,15 +11,6 @@
 #define STUB "lessons/04-top-k/top_k.c"
 #define COPY "exercises/04-top-k/top_k.c"
 
-/* Each test starts from the committed lessons, solutions and data. */
-static void restore(void)
-{
-    assert_run(
-        0, "for part in lessons/04-top-k solutions/04-top-k data/five-words.json data/tables; do\n"
-           "    rm -r $part && cp -R \"$TOP/$part\" $part\n"
-           "done; cp " STUB " " COPY);
-}
-
 START_TEST(a_crlf_checkout_has_no_drift)
 {
     assert_run(0,
@@ -171,7 +162,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("author");
     TCase *tests = add_course_case(suite, "one lesson");
-    tcase_add_checked_fixture(tests, restore, NULL);
     tcase_add_test(tests, a_crlf_checkout_has_no_drift);
     tcase_add_test(tests, a_pinned_figure_fails_by_name);
     tcase_add_test(tests, an_edited_input_moves_text_and_tests_together);

@@ -5,12 +5,6 @@
 
 #define AUTHOR "\"$BIN/author\""
 
-static void restore(void)
-{
-    assert_run(0, "for part in lessons solutions data; do rm -r $part && cp -R \"$TOP/$part\" .; "
-                  "done; rm -f solutions/seed");
-}
-
 /* Replace a data set. members is JSON with ' for each ". */
 static void write_data(const char *name, const char *members)
 {
@@ -131,7 +125,7 @@ START_TEST(a_picture_of_nothing_is_refused)
 {
     write_text("tree.c", broken_pictures[_i][0]);
     assert_run(0,
-               "rm -rf home && mkdir -p home/bin && cp -R \"$BIN/../plugins\" home && "
+               "mkdir -p home/bin && cp -R \"$BIN/../plugins\" home && "
                "cp \"$BIN/author\" \"$BIN/worker\" \"$BIN\"/*.txt home/bin && cc -shared -fPIC "
                "-Igrader/include "
                "-Ilib/include -include drawing.h tree.c -o home/plugins/lessons/04-top-k/tree.so "
@@ -241,7 +235,6 @@ Suite *test_suite(void)
     suite_add_tcase(suite, plain);
 
     TCase *tests = add_course_case(suite, "edited lessons");
-    tcase_add_checked_fixture(tests, restore, NULL);
     tcase_add_test(tests, mistakes_are_told_apart_whatever_the_data);
     tcase_add_test(tests, a_mistake_that_rests_on_data_works_and_is_noted);
     tcase_add_test(tests, hidden_cases_follow_other_words_and_lengths);

@@ -119,8 +119,7 @@ END_TEST
 
 START_TEST(the_seed_is_made_once_and_changes_nothing_in_a_handout)
 {
-    assert_run(0, "rm -f solutions/seed solutions/released.json && " HANDOUT
-                  "handout --out=one --lesson=06");
+    assert_run(0, HANDOUT "handout --out=one --lesson=06");
     assert_has(output, "Made solutions/seed");
     assert_run(0, "mv solutions/seed first && " HANDOUT "handout --out=two --lesson=06 --new-seed");
     assert_run(1, "cmp first solutions/seed");
@@ -179,7 +178,6 @@ START_TEST(a_handout_has_the_settings_of_its_own_lessons)
     assert_lacks(output, "private remark");
     assert_run(0, "cd set && \"$BIN/submit\" submit --assignment='week one'");
     assert_has(output, "Visible score: 0/2.");
-    assert_run(0, "cp \"$TOP/lessons/course.ini\" lessons");
 }
 END_TEST
 

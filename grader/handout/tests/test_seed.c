@@ -5,7 +5,7 @@
 
 static void start_term(void)
 {
-    assert_run(0, "rm -rf .git solutions/seed students* grades box.zip &&"
+    assert_run(0, "rm -f solutions/seed &&"
                   "echo '{\"format\": 1}' > solutions/released.json && mkdir -p handed/ann &&"
                   "cp solutions/06-paths/paths.c handed/ann");
 }

@@ -268,8 +268,7 @@ END_TEST
 
 START_TEST(a_handout_that_is_killed_is_completed_by_the_next)
 {
-    assert_run(0, "rm -rf source* && cp -R clone source.whole && " HANDOUT
-                  "handout --out=source.whole --lesson=02");
+    assert_run(0, "cp -R clone source.whole && " HANDOUT "handout --out=source.whole --lesson=02");
     int drafts = 0;
     for (int step = 1;; step += 5) {
         assert_run(0, "rm -rf source && cp -R clone source");
