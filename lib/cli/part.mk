@@ -48,6 +48,7 @@ $B/obj/lib/cli/tests/%.o: FLAGS = -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -DBUILD
 $(CLI_TESTS) $(WITHOUT_CURL): LIBS = $(call package_libs,check) $(SUPPORT_LIBS)
 $(REAL_SERVERS): LIBS = $(call package_libs,check) $(LIVE_LIBS)
 $(REAL_SERVERS): $B/obj/lib/live/http.o
+$(CLI_TESTS): $B/obj/lib/tests/registry.o
 $(CLI_TESTS) $(REAL_SERVERS): $B/tests/cli/%: $B/obj/lib/cli/tests/%.o $(SUPPORT_OBJECTS) \
     $(call objects,lib/cli/tests/shell.c lib/cli/tests/mock.c lib/tests/main.c)
 	$Q$(LINK)

@@ -2,7 +2,7 @@
 #ifndef NEXTOK_TESTS_SHELL_H
 #define NEXTOK_TESTS_SHELL_H
 
-#include "../../tests/suite.h"
+#include "../../tests/registry.h"
 
 /* Fixtures. nextok is on the PATH, $ROOT is the checkout and $REPLIES the captured replies. */
 void enter_folder(void);

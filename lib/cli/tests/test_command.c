@@ -1,7 +1,7 @@
 /* explore, generate, tree and list, without a server. */
 #include "shell.h"
 
-START_TEST(help_and_wrong_calls)
+TEST(help_and_wrong_calls)
 {
     expect(0, "nextok --help", "generate");
     expect(0, "nextok --version", "nextok 0.");
@@ -26,7 +26,7 @@ START_TEST(help_and_wrong_calls)
 }
 END_TEST
 
-START_TEST(the_man_page_has_every_option)
+TEST(the_man_page_has_every_option)
 {
     expect(0,
            "for c in explore generate tree record list; do nextok $c --help; done |"
@@ -38,7 +38,7 @@ START_TEST(the_man_page_has_every_option)
 }
 END_TEST
 
-START_TEST(explore_shows_each_stage)
+TEST(explore_shows_each_stage)
 {
     expect(0,
            "nextok explore parcel --temp 2 --top-p 0.9 | tr -s ' ' | sed 's/ [█▏▎▍▌▋▊▉][^ ]*//g'",
@@ -56,7 +56,7 @@ START_TEST(explore_shows_each_stage)
 }
 END_TEST
 
-START_TEST(numbers_are_read_as_people_type_them)
+TEST(numbers_are_read_as_people_type_them)
 {
     expect(0,
            "nextok explore -1 2 -inf > a && nextok explore '[-1, 2, -inf]' > b && cmp a b &&"
@@ -85,7 +85,7 @@ START_TEST(numbers_are_read_as_people_type_them)
 }
 END_TEST
 
-START_TEST(generate_writes_the_texts_of_the_course)
+TEST(generate_writes_the_texts_of_the_course)
 {
     expect(0, "nextok generate two-steps --temp 0", "a dog\n[2 tokens; the recording ends here]");
     expect(0, "nextok generate two-steps --beams 2", "the dog\n");
@@ -106,7 +106,7 @@ START_TEST(generate_writes_the_texts_of_the_course)
 }
 END_TEST
 
-START_TEST(runs_differ_and_each_says_its_seed)
+TEST(runs_differ_and_each_says_its_seed)
 {
     expect(0,
            "nextok generate grammar --temp 5 > a 2> said && nextok generate grammar --temp 5 > b "
@@ -116,7 +116,7 @@ START_TEST(runs_differ_and_each_says_its_seed)
 }
 END_TEST
 
-START_TEST(every_walk_through_the_story_gets_somewhere)
+TEST(every_walk_through_the_story_gets_somewhere)
 {
     expect(0,
            "for s in 1 2 3 4 5 6 7 8 9 10; do nextok generate story -s $s; done 2>/dev/null |"
@@ -125,7 +125,7 @@ START_TEST(every_walk_through_the_story_gets_somewhere)
 }
 END_TEST
 
-START_TEST(trees_in_each_format)
+TEST(trees_in_each_format)
 {
     expect(0, "nextok tree parcel --top-k 2", "dashed: cut");
     expect(0, "nextok tree five-words --width 2 --json", "\"text\": \"3 more\", \"prob\": 0.256");
@@ -135,6 +135,10 @@ START_TEST(trees_in_each_format)
     expect(0, "nextok tree opening -o a.png && head -c 4 a.png", "PNG");
     expect(0, "echo mine > a.c && nextok tree opening --format dot -o a.c && cat a.c.1.bak",
            "mine");
+    expect(0,
+           "echo mine > b && chmod 600 b && ln -s absent b.1.bak && "
+           "nextok tree opening --format dot -o b && ls -l b.2.bak",
+           "-rw-------");
     expect(0, "nextok tree opening -o /dev/stdout --format dot", "digraph");
     expect(2, "nextok tree opening -o a.pdf", "dot, svg or png");
     expect(2, "nextok tree grammar --all --depth 50", "over 2000 nodes");
@@ -144,7 +148,7 @@ START_TEST(trees_in_each_format)
 }
 END_TEST
 
-START_TEST(data_sets_are_found_and_listed)
+TEST(data_sets_are_found_and_listed)
 {
     expect(0, "nextok list | tr -s ' '", "parcel distribution fitted 20 The parcel");
     expect(
@@ -153,25 +157,10 @@ START_TEST(data_sets_are_found_and_listed)
         "cp \"$ROOT/data/colis.json\" share/nextok/mine.json && ./link list --json",
         "\"sets\": [{\"name\": \"mine\"");
     expect(1, "echo '{' > bad.json; NEXTOK_DATA=. nextok list", "./bad.json:2:");
+    expect(1, "mkdir odd && : > \"odd/$(printf '\\342\\200\\256').json\" && nextok list --data odd",
+           "odd/\\u202E.json");
     expect(1, "nextok list --data absent", "--data");
 }
 END_TEST
 
-Suite *test_suite(void)
-{
-    Suite *suite = suite_create("command");
-    TCase *tests = tcase_create("command");
-    tcase_set_timeout(tests, 60);
-    tcase_add_checked_fixture(tests, enter_folder, leave_folder);
-    tcase_add_test(tests, help_and_wrong_calls);
-    tcase_add_test(tests, the_man_page_has_every_option);
-    tcase_add_test(tests, explore_shows_each_stage);
-    tcase_add_test(tests, numbers_are_read_as_people_type_them);
-    tcase_add_test(tests, generate_writes_the_texts_of_the_course);
-    tcase_add_test(tests, runs_differ_and_each_says_its_seed);
-    tcase_add_test(tests, every_walk_through_the_story_gets_somewhere);
-    tcase_add_test(tests, trees_in_each_format);
-    tcase_add_test(tests, data_sets_are_found_and_listed);
-    suite_add_tcase(suite, tests);
-    return suite;
-}
+FIXTURE(enter_folder, leave_folder)

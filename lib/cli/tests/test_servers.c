@@ -21,7 +21,7 @@ static void finish(void)
     leave_folder();
 }
 
-START_TEST(ollama_is_asked_with_the_text_so_far)
+TEST(ollama_is_asked_with_the_text_so_far)
 {
     SERVE(OLLAMA,
           {"x "
@@ -45,7 +45,7 @@ START_TEST(ollama_is_asked_with_the_text_so_far)
 }
 END_TEST
 
-START_TEST(llama_server_is_asked_with_ids)
+TEST(llama_server_is_asked_with_ids)
 {
     SERVE(LLAMA, {",37393]", 200, "@llama-end.json"}, {"/completion", 200, "@llama-parcel.json"});
     expect(0, "nextok generate -p x --temp 0 --json", "\"tokens\": [\" refund\", \"<end>\"]");
@@ -53,7 +53,7 @@ START_TEST(llama_server_is_asked_with_ids)
 }
 END_TEST
 
-START_TEST(part_of_a_character_arrives_or_the_cause_is_named)
+TEST(part_of_a_character_arrives_or_the_cause_is_named)
 {
     SERVE(LLAMA,
           {",10813]", 200,
@@ -68,7 +68,7 @@ START_TEST(part_of_a_character_arrives_or_the_cause_is_named)
 }
 END_TEST
 
-START_TEST(a_server_in_trouble_gets_a_clear_message)
+TEST(a_server_in_trouble_gets_a_clear_message)
 {
     expect(2, "nextok explore -p x", "is not a server's address");
     expect(2, "nextok explore -p x --server file:///dev/null", "is not a server's address");
@@ -98,14 +98,14 @@ START_TEST(a_server_in_trouble_gets_a_clear_message)
 }
 END_TEST
 
-START_TEST(without_libcurl_it_says_what_to_install)
+TEST(without_libcurl_it_says_what_to_install)
 {
     expect(1, "\"$ROOT/" BUILD "/tests/cli/nextok-without-curl\" explore -p x",
            "libcurl4-openssl-dev");
 }
 END_TEST
 
-START_TEST(recording_over_a_file_keeps_a_copy)
+TEST(recording_over_a_file_keeps_a_copy)
 {
     SERVE(OLLAMA, {"/api/generate", 200, "@ollama-parcel.json"});
     expect(0, "nextok record -p x -o a.json --note kept", "4 tokens, which cover 37.6%");
@@ -125,7 +125,7 @@ START_TEST(recording_over_a_file_keeps_a_copy)
 }
 END_TEST
 
-START_TEST(paths_and_trees_are_recorded)
+TEST(paths_and_trees_are_recorded)
 {
     SERVE(OLLAMA, {"/api/generate", 200, "@ollama-parcel.json"});
     expect(0, "nextok record -p x --kind path --depth 4 | grep -c logprob", "12\n");
@@ -141,7 +141,7 @@ START_TEST(paths_and_trees_are_recorded)
 }
 END_TEST
 
-START_TEST(a_failed_recording_loses_nothing)
+TEST(a_failed_recording_loses_nothing)
 {
     SERVE(OLLAMA, {"x refund refund", 500, "{}"}, {"/api/generate", 200, "@ollama-parcel.json"});
     expect(1, "echo old > t.json; nextok record -p x --kind path -o t.json", "t.json.partial");
@@ -149,7 +149,7 @@ START_TEST(a_failed_recording_loses_nothing)
 }
 END_TEST
 
-START_TEST(a_whole_vocabulary_is_saved_in_the_order_of_its_ids)
+TEST(a_whole_vocabulary_is_saved_in_the_order_of_its_ids)
 {
     SERVE(
         {"/v1/models", 200, "{\"data\":[{\"id\":\"m\",\"meta\":{\"n_vocab\":3}}]}"}, LLAMA,
@@ -168,7 +168,7 @@ START_TEST(a_whole_vocabulary_is_saved_in_the_order_of_its_ids)
 }
 END_TEST
 
-START_TEST(an_answer_is_the_class_that_its_token_begins)
+TEST(an_answer_is_the_class_that_its_token_begins)
 {
     SERVE(OLLAMA, {"\"Is hi a\"", 200, "@ollama-parcel.json"});
     expect(0,
@@ -181,7 +181,7 @@ START_TEST(an_answer_is_the_class_that_its_token_begins)
 }
 END_TEST
 
-START_TEST(saved_replies_are_imported)
+TEST(saved_replies_are_imported)
 {
     expect(0, "nextok record --import \"$REPLIES/llama-parcel.json\"",
            "\"prompt\": \"The parcel arrived late");
@@ -224,7 +224,7 @@ END_TEST
     "-9,\"top_logprobs\":[{\"token\":\"" first "\",\"logprob\":-0.5},{\"token\":\"" second       \
     "\",\"logprob\":-2},{\"token\":\"b\",\"bytes\":[98],\"logprob\":-3}]}]}"
 
-START_TEST(ollamas_empty_token_is_the_end_only_if_it_stops_the_reply)
+TEST(ollamas_empty_token_is_the_end_only_if_it_stops_the_reply)
 {
     SERVE(OLLAMA, {GREEDY_TRY, 200, SILENT("length")}, {"/api/generate", 200, LISTS("", "a")});
     expect(1, "nextok generate -p x --temp 0", "part of a character");
@@ -249,7 +249,7 @@ END_TEST
     }
 #define ROUTED "{\"id\":\"org/m:Q4\",\"aliases\":[\"small\"],\"meta\":{\"n_vocab\":77}}"
 
-START_TEST(a_router_is_told_the_model_in_every_request)
+TEST(a_router_is_told_the_model_in_every_request)
 {
     SERVE(ROUTER(ROUTED));
     expect(0, "nextok generate -p x --temp 0 -n 1", "x refund\n");
@@ -271,7 +271,7 @@ END_TEST
     ",\"top_logprobs\":[{\"id\":1,\"bytes\":[163],\"logprob\":-0.3},{\"id\":2,\"bytes\":[136],"  \
     "\"logprob\":-2},{\"id\":3,\"bytes\":[10],\"logprob\":-4}]}," THEN_A "]}"
 
-START_TEST(an_imported_character_of_several_tokens_is_whole)
+TEST(an_imported_character_of_several_tokens_is_whole)
 {
     expect(0, PLAY(SCATTER("1", "-0.3")), "x散a\n");
     expect(0, "tr -d ' \\n' < p.json", "{\"token\":\"效\",\"logprob\":-2.0}]}");
@@ -287,7 +287,7 @@ END_TEST
     "{\"choices\":[{\"logprobs\":{\"tokens\":[" tokens "],\"token_logprobs\":[" logprobs \
     "],\"top_logprobs\":[" top "]}" rest "}],\"usage\":{\"prompt_tokens\":1}}"
 
-START_TEST(a_reply_of_v1_completions_is_imported)
+TEST(a_reply_of_v1_completions_is_imported)
 {
     expect(0,
            PLAY(COMPLETION("\" a\",\"bytes:\\\\xc3\",\"bytes:\\\\xa9\",\"\"", "-1,-1,-1,-1",
@@ -305,7 +305,7 @@ START_TEST(a_reply_of_v1_completions_is_imported)
 }
 END_TEST
 
-START_TEST(what_could_not_be_read_back_is_not_saved)
+TEST(what_could_not_be_read_back_is_not_saved)
 {
     static const char *const kinds[] = {"", "--kind path", "--kind tree", "--n-probs all"};
     SERVE({"/v1/models", 200, "{\"data\":[{\"id\":\"m\",\"meta\":{\"n_vocab\":2}}]}"}, LLAMA,
@@ -325,28 +325,4 @@ START_TEST(what_could_not_be_read_back_is_not_saved)
 }
 END_TEST
 
-Suite *test_suite(void)
-{
-    Suite *suite = suite_create("servers");
-    TCase *tests = tcase_create("servers");
-    tcase_set_timeout(tests, 60);
-    tcase_add_checked_fixture(tests, enter_folder, finish);
-    tcase_add_test(tests, ollama_is_asked_with_the_text_so_far);
-    tcase_add_test(tests, llama_server_is_asked_with_ids);
-    tcase_add_test(tests, part_of_a_character_arrives_or_the_cause_is_named);
-    tcase_add_test(tests, a_server_in_trouble_gets_a_clear_message);
-    tcase_add_test(tests, without_libcurl_it_says_what_to_install);
-    tcase_add_test(tests, recording_over_a_file_keeps_a_copy);
-    tcase_add_test(tests, paths_and_trees_are_recorded);
-    tcase_add_test(tests, a_failed_recording_loses_nothing);
-    tcase_add_test(tests, a_whole_vocabulary_is_saved_in_the_order_of_its_ids);
-    tcase_add_test(tests, an_answer_is_the_class_that_its_token_begins);
-    tcase_add_test(tests, saved_replies_are_imported);
-    tcase_add_test(tests, ollamas_empty_token_is_the_end_only_if_it_stops_the_reply);
-    tcase_add_test(tests, a_router_is_told_the_model_in_every_request);
-    tcase_add_test(tests, an_imported_character_of_several_tokens_is_whole);
-    tcase_add_test(tests, a_reply_of_v1_completions_is_imported);
-    tcase_add_test(tests, what_could_not_be_read_back_is_not_saved);
-    suite_add_tcase(suite, tests);
-    return suite;
-}
+FIXTURE(enter_folder, finish)
