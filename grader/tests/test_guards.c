@@ -137,7 +137,6 @@ START_TEST(without_confinement_only_own_work_is_graded)
 }
 END_TEST
 
-/* The control for the tests above: the same reach succeeds where nothing confines it. */
 START_TEST(a_folder_that_cannot_be_read_is_no_zero)
 {
     assert_run(2,
@@ -149,6 +148,7 @@ START_TEST(a_folder_that_cannot_be_read_is_no_zero)
 }
 END_TEST
 
+/* The control for the guards: the same reach succeeds where nothing confines it. */
 START_TEST(unconfined_the_solution_is_within_reach)
 {
     g_autofree char *source = with_scratch(includes[0]);
@@ -178,7 +178,7 @@ END_TEST
 
 START_TEST(a_fault_of_the_grader_is_no_zero)
 {
-    write_answer("", "/* new to the cache */");
+    write_answer("", "");
     assert_run(0, "mv programs/bin/worker aside");
     const json_t *lesson = grade_first("");
     ck_assert_str_eq(json_text(lesson, "status"), "error");

@@ -48,6 +48,8 @@ START_TEST(a_handout_agrees_with_the_instructor_or_says_that_it_cannot_judge)
         assert_has(output, "NOT JUDGED");
         assert_lacks(output, "FAIL");
     }
+    /* This saves time alone: new copies of the solutions would be compiled again. */
+    assert_run(0, "mv aside solutions");
 }
 END_TEST
 

@@ -95,6 +95,15 @@ START_TEST(lint_refuses_files_that_call_each_other_in_a_circle)
 }
 END_TEST
 
+START_TEST(a_test_finds_nothing_that_an_earlier_one_left)
+{
+    assert_run(
+        0, "diff -r lessons \"$TOP/lessons\" && test ! -e new && test ! -e build/cache/verdicts");
+    assert_run(0,
+               "echo >> lessons/course.ini && rm -r lessons/01* && mkdir new build/cache/verdicts");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("the build");
@@ -104,5 +113,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, lint_refuses_what_goes_against_the_layers, 0,
                         G_N_ELEMENTS(structures));
     tcase_add_test(tests, lint_refuses_files_that_call_each_other_in_a_circle);
+    tcase_add_loop_test(tests, a_test_finds_nothing_that_an_earlier_one_left, 0, 2);
     return suite;
 }
