@@ -2,6 +2,7 @@
  * is then mapped, so a large download takes little memory and a killed run leaves nothing. */
 #include "class/archives.h"
 
+#include "core/base/text.h"
 #include "core/verdict/work_file.h"
 
 #include <archive.h>
@@ -97,6 +98,10 @@ static bool read_all(struct unpacker *unpacker, const struct entry *archive, GPt
         const char *stored = archive_entry_pathname(header);
         struct entry *entry = entries_add_stored(entries, archive->path, stored ? stored : "?");
         entry->upload = archive->upload;
+        if (entry->kind == ENTRY_CLUTTER && stored && strstr(stored, "build")) {
+            g_autofree char *safe = text_safe(stored);
+            entry->hides_work |= is_work_in_build(safe);
+        }
         entry->modified = *archive->path ? archive->modified : archive_entry_mtime(header);
         if (entry->kind == ENTRY_FILE && !stored)
             refuse(entry, "its name cannot be read");

@@ -115,9 +115,12 @@ static struct lesson_result *judge_offer(struct grader *grader, const struct les
                       offer->certainty == SURE_IF_COMPILED ? " It does not compile." : "");
     else
         record_set(&verdict->note, offer->note);
-    /* If nothing at all was found for the lesson, it is simply missing, and needs no review. */
+    /* If nothing at all was found for the lesson, only if_zero can put it up for review. */
     if (!offer->digest)
         record_set(&history->doubt, NULL);
+    if (!*history->doubt && (verdict->status == STATUS_MISSING ||
+                             verdict->status == STATUS_COMPILE_ERROR || offer->untouched))
+        record_set(&history->doubt, offer->if_zero);
     return verdict;
 }
 

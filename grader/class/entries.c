@@ -38,6 +38,7 @@ struct entry *entries_add_as(GPtrArray *entries, const struct entry *entry, char
     copy->reason = entry->reason;
     copy->upload = entry->upload;
     copy->modified = entry->modified;
+    copy->hides_work = entry->hides_work;
     return copy;
 }
 
@@ -75,6 +76,13 @@ bool is_exercise_name(const struct course *course, const char *name)
         if (!g_ascii_strcasecmp(name, ((const struct lesson *)course->lessons->pdata[i])->file))
             return true;
     return false;
+}
+
+bool is_work_in_build(const char *path)
+{
+    g_autofree char *name = text_match(path, "(?:^|[/\\\\])build[/\\\\]([^/\\\\]+)$");
+    g_autofree char *stem = name ? archive_stem(name) : NULL;
+    return stem || (name && g_str_has_suffix(name, ".c"));
 }
 
 static bool is_clutter(const char *step)

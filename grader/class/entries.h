@@ -18,6 +18,7 @@ struct entry {
     char *disk;         /* where a file lies, if it is in no archive */
     GBytes *bytes;      /* of a file in an archive, if it may hold code or is an archive itself */
     const char *reason; /* why it is not graded, where that is known; never freed */
+    bool hides_work;    /* clutter in which the work may lie, such as build/ with a C file in it */
     guint64 upload;     /* Canvas's number for the upload that it came in, or 0 */
     gint64 modified;    /* the time of the file, or of the outermost archive that holds it */
 };
@@ -43,6 +44,9 @@ char *archive_stem(const char *name);
 
 /* Whether some lesson's exercise has this name, in any letter case. */
 bool is_exercise_name(const struct course *course, const char *name);
+
+/* Whether a file directly in build/ may be a student's own: a C file or an archive. */
+bool is_work_in_build(const char *path);
 
 /* Add an entry for a path as it was stored, or for the clutter that holds it. */
 struct entry *entries_add_stored(GPtrArray *entries, const char *within, const char *stored);

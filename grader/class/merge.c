@@ -158,6 +158,7 @@ static GArray *offers_in(const struct student_result *result, const GPtrArray *f
         offer->doubt = copy_unless_empty(history               ? history->doubt
                                          : result->doubts->len ? result->doubts->pdata[0]
                                                                : "");
+        offer->if_zero = g_strdup(offer->doubt);
         offer->upload = history ? (guint64)json_integer_value(history->upload) : 0;
         offer->modified = history ? history->modified : 0;
         offer->path = copy_unless_empty(lesson->file);

@@ -14,6 +14,7 @@ static void offer_clear(void *data)
     g_free(offer->absence);
     g_free(offer->note);
     g_free(offer->doubt);
+    g_free(offer->if_zero);
     g_free(offer->digest);
 }
 
@@ -93,6 +94,59 @@ static char *digest_of(const struct location *found, const struct entry *unread)
     return g_strdup(g_checksum_get_string(sum));
 }
 
+/* Whether a file may show work that cannot be searched: a document, a picture, a patch, a typed
+ * text or a web link. */
+static bool is_document(const char *path)
+{
+    enum file_form form = locate_form(path);
+    bool opaque = form == FORM_DOCUMENT || form == FORM_PICTURE ||
+                  g_str_has_suffix(path, ".patch") || g_str_has_suffix(path, ".diff") ||
+                  g_str_has_suffix(path, ".bundle");
+    return g_str_has_suffix(path, "text.html") || strcmp(path, "link.html") == 0 ||
+           (opaque && !locate_is_material(path) && !strstr(path, "docs/"));
+}
+
+/* Whether a file with a source's name was saved as something else: binary, RTF, PDF or HTML. */
+static bool is_disguised(const struct work_file *file)
+{
+    return !file->is_text || g_str_has_prefix(file->code, "{\\rtf") ||
+           g_str_has_prefix(file->code, "%PDF") || *file->code == '<';
+}
+
+/* Whether the chosen file includes an entry that is the student's own, and so is not compiled. */
+static bool is_included(const struct course *course, const struct work_file *chosen,
+                        const struct entry *entry)
+{
+    const char *name = entry_name(entry);
+    bool own = chosen && entry->kind == ENTRY_FILE && !locate_is_material(entry->path) &&
+               strstr(chosen->code, name);
+    FOR_EACH (const struct lesson, lesson, own ? course->lessons : NULL)
+        own &= strcmp(name, lesson->header) != 0;
+    g_autofree char *quoted = own ? g_regex_escape_string(name, -1) : NULL;
+    g_autofree char *pattern =
+        own ? g_strdup_printf("#include[\"<]([^\">]*/)?%s[\">]", quoted) : NULL;
+    return own && g_regex_match_simple(pattern, chosen->code, G_REGEX_RAW, 0);
+}
+
+/* The path of something that was not graded and may hold work on a lesson; NULL if there is none.
+ */
+static const char *find_other_work(const struct search *search, const struct lesson *lesson,
+                                   const struct work_file *chosen)
+{
+    if (chosen && chosen->bytes && is_disguised(chosen))
+        return chosen->path;
+    FOR_EACH (const struct entry, entry, search->submission->entries) {
+        bool hidden_copy = entry->kind == ENTRY_CLUTTER && *entry_name(entry) == '.' &&
+                           !g_str_has_prefix(entry_name(entry), "._") &&
+                           locate_has_like_name(lesson, entry->path);
+        if (entry->hides_work || hidden_copy || entry->kind == ENTRY_REFUSED ||
+            (entry->kind == ENTRY_FILE && is_document(entry->path)) ||
+            is_included(search->run->grader->course, chosen, entry))
+            return entry->path;
+    }
+    return NULL;
+}
+
 static void make_offer(struct search *search, const struct lesson *lesson, struct offer *offer)
 {
     const struct run *run = search->run;
@@ -101,6 +155,13 @@ static void make_offer(struct search *search, const struct lesson *lesson, struc
         locate_exercise(run->grader->course, lesson, stub_of(run, lesson), search->files);
     const struct entry *unread = find_unread(search, lesson, found->file);
     offer->absence = g_strdup(found->absence);
+    const char *other = find_other_work(search, lesson, found->file);
+    if (other) {
+        offer->if_zero = g_strdup_printf("The work on %s may be in %s, which cannot be graded.",
+                                         lesson->id, other);
+        offer->untouched =
+            found->file && found->file->bytes && file_is_untouched(run, lesson, found->file->bytes);
+    }
     offer->late = who->late;
     if (found->rivals->len > 0 && !found->rivals_are_copies)
         offer->doubt = g_strdup(found->note);
@@ -136,19 +197,13 @@ static void make_offer(struct search *search, const struct lesson *lesson, struc
     g_hash_table_insert(search->graded, entry, lesson->id);
 }
 
-/* If no lesson has any work, and the student handed in a document, a picture, a typed text or a
- * link, the work may be there. Then every offer is put in doubt. */
+/* If no lesson has any work, and the student handed in a document, every offer is put in doubt. */
 static void doubt_documents(const struct search *search, GArray *offers)
 {
     const struct run *run = search->run;
     const struct work_file *document = NULL;
-    for (guint i = 0; i < search->files->len && !document; i++) {
-        const struct work_file *file = search->files->pdata[i];
-        bool typed = g_str_has_suffix(file->path, "text.html") || !strcmp(file->path, "link.html");
-        if (typed || ((file->form == FORM_DOCUMENT || file->form == FORM_PICTURE) &&
-                      !locate_is_material(file->path) && !strstr(file->path, "docs/")))
-            document = file;
-    }
+    FOR_EACH (const struct work_file, file, search->files)
+        document = !document && is_document(file->path) ? file : document;
     for (guint i = 0; document && i < offers->len; i++) {
         GBytes *file = g_array_index(offers, struct offer, i).file;
         if (file && !file_is_untouched(run, run->lessons->pdata[i], file))
@@ -194,6 +249,9 @@ GArray *offers_find(const struct run *run, const struct submission *submission, 
     for (guint i = 0; i < offers->len; i++)
         make_offer(&search, run->lessons->pdata[i], &g_array_index(offers, struct offer, i));
     doubt_documents(&search, offers);
+    /* With no exercise at all the state is "missing", which enters no zero either. */
+    for (guint i = 0; g_hash_table_size(graded) == 0 && i < offers->len; i++)
+        g_clear_pointer(&g_array_index(offers, struct offer, i).if_zero, g_free);
     list_files(&search, listing);
     return offers;
 }

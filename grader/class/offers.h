@@ -9,10 +9,12 @@
 struct offer {
     GBytes *file;
     char *path;
-    char *absence; /* why there is no file */
-    bool failed;   /* the file is there, and could not be read */
-    char *note;    /* how the file was chosen */
-    char *doubt;   /* why its score would not be final */
+    char *absence;  /* why there is no file */
+    bool failed;    /* the file is there, and could not be read */
+    char *note;     /* how the file was chosen */
+    char *doubt;    /* why its score would not be final */
+    char *if_zero;  /* a doubt that applies if the file is missing, a stub, or does not compile */
+    bool untouched; /* the file is a stub; known only with if_zero */
     enum {
         SURE,
         SURE_IF_PASSED,  /* the note becomes a doubt unless the file earns every point */

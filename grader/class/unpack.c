@@ -2,6 +2,7 @@
 
 #include "class/archives.h"
 #include "class/class_file.h"
+#include "core/base/text.h"
 
 #include <sys/stat.h>
 
@@ -12,6 +13,18 @@ enum {
     SUBMISSION_MB = 256,
     MAX_NESTING = 3,
 };
+
+static bool build_hides_work(const char *folder)
+{
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    bool found = false;
+    for (const char *name; dir && !found && (name = g_dir_read_name(dir));) {
+        g_autofree char *safe = text_safe(name);
+        g_autofree char *path = g_strconcat("build/", safe, NULL);
+        found = is_work_in_build(path);
+    }
+    return found;
+}
 
 /* Returns false if the folder cannot be opened. */
 static bool walk(const char *folder, const char *within, GPtrArray *entries, GError **error)
@@ -24,6 +37,8 @@ static bool walk(const char *folder, const char *within, GPtrArray *entries, GEr
         if (lstat(disk, &info) == 0 && S_ISDIR(info.st_mode) && class_file_marks(disk))
             continue;
         struct entry *entry = entries_add_stored(entries, within, name);
+        if (S_ISDIR(info.st_mode) && strcmp(name, "build") == 0)
+            entry->hides_work = build_hides_work(disk);
         if (entry->kind != ENTRY_FILE)
             continue;
         if (S_ISREG(info.st_mode)) {

@@ -254,6 +254,34 @@ START_TEST(a_class_of_one_is_not_taken_for_a_wrapper)
 }
 END_TEST
 
+START_TEST(no_zero_is_final_beside_what_may_be_work)
+{
+    g_autofree char *rich = g_strconcat("{\\rtf1 ", right, "}", NULL);
+    g_autofree char *including = g_strconcat("#include \"util.h\"\n", right, NULL);
+    write_text("work/rtf/top_p.c", rich);
+    zip_up("word.zip", "word/document.xml", right, NULL);
+    zip_up("work/word.zip", "top_p.c", "<word.zip", NULL);
+    zip_up("work/built.zip", USUAL, stub, "build/submission.zip", "<word.zip", NULL);
+    write_text("work/build-folder/" USUAL, stub);
+    write_text("work/build-folder/build/top_p.c", right);
+    zip_up("work/header.zip", "top_p.c", including, "util.h", "", NULL);
+    zip_up("work/swap.zip", "top_p.c", stub, ".top_p.c.swp", "x", NULL);
+    zip_up("work/pdf.zip", "softmax.c", "<solutions/01-softmax/softmax.c", "lesson5.pdf", "x",
+           NULL);
+    zip_up("work/patch.zip", "softmax.c", "<solutions/01-softmax/softmax.c", "work.patch", "+x",
+           NULL);
+    zip_up("work/idle.zip", USUAL, stub, "build/obj/x.c", "", "notes.txt", "Sorry", NULL);
+    zip_up("work/broken.zip", "top_p.c", "#include \"top_p.h\"\nint x = ;", "top_p.h", "", NULL);
+    zip_up("work/done.zip", "softmax.c", "<solutions/01-softmax/softmax.c", "top_p.c", right,
+           "report.pdf", "x", NULL);
+    for (int again = 0; again < 2; again++) {
+        assert_run(0, GRADE "--lesson=01,05 --from=work > /dev/null &&\n"
+                            "grep ,review, out/grades.csv | cut -d, -f1 | xargs");
+        ck_assert_str_eq(output, "build-folder built header patch pdf rtf swap word\n");
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("class: downloads");
@@ -270,5 +298,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_zip_from_windows_is_read_in_its_code_page);
     tcase_add_test(tests, any_name_gives_a_safe_key_that_stays);
     tcase_add_test(tests, a_class_of_one_is_not_taken_for_a_wrapper);
+    tcase_add_test(tests, no_zero_is_final_beside_what_may_be_work);
     return suite;
 }
