@@ -1,6 +1,7 @@
 #include "class/assess.h"
 
 #include "class/history.h"
+#include "class/match.h"
 #include "class/save.h"
 #include "core/base/pool.h"
 
@@ -39,7 +40,7 @@ static void assessment_add(struct assessment *assessment, struct lesson_result *
 static void carry_over(const struct assessment *assessment, const struct student *was,
                        struct student *who)
 {
-    if (*was->listed_as) {
+    if (*was->listed_as && strcmp(was->listed_as, listed_name(who)) == 0) {
         record_set(&who->name, was->name);
         record_set(&who->listed_as, was->listed_as);
     }
@@ -199,6 +200,50 @@ struct row *student_grade(const struct run *run, const struct student *who, cons
                                                          : unreadable_row(run, who, error);
 }
 
+static bool has_result(const struct run *run, const char *key)
+{
+    g_autofree char *path = run_path(run, "results/%s.json", key);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool is_same_student(const struct run *run, const struct student *a, const struct student *b)
+{
+    if (a->source != b->source || (a->source != FROM_CANVAS && a->source != FROM_MOODLE) ||
+        !*a->id || a->id_unsure || b->id_unsure)
+        return false;
+    if (strcmp(a->id, b->id) == 0)
+        return true;
+    if (!run->sheet || strcmp(listed_name(a), listed_name(b)) != 0)
+        return false;
+    /* One name under two ids is a group's only if the sheet shows it to be no person's. */
+    g_autoptr(Match) first = sheet_match(run->sheet, a);
+    g_autoptr(Match) second = sheet_match(run->sheet, b);
+    return first->kind == MATCH_OTHER_NAME && second->kind == MATCH_OTHER_NAME;
+}
+
+void run_follow_renames(const struct run *run, const GPtrArray *submissions)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) newcomers = g_ptr_array_new();
+    FOR_EACH (const struct submission, submission, submissions) {
+        g_hash_table_add(taken, g_strdup(submission->who->key));
+        if (!has_result(run, submission->who->key))
+            g_ptr_array_add(newcomers, submission->who);
+    }
+    g_autorecord struct class_file *file = newcomers->len ? class_file_read(run->out, NULL) : NULL;
+    FOR_EACH (const struct row, row, file ? file->rows : NULL) {
+        const char *key = row->student.key;
+        g_autofree char *safe = student_key(key);
+        if (g_hash_table_contains(taken, key) || strcmp(safe, key) != 0 || !has_result(run, key))
+            continue;
+        for (guint i = 0; i < newcomers->len; i++)
+            if (is_same_student(run, &row->student, newcomers->pdata[i])) {
+                record_set(&((struct student *)g_ptr_array_remove_index(newcomers, i))->key, key);
+                break;
+            }
+    }
+}
+
 struct absentees {
     const struct run *run;
     GPtrArray *keys;
@@ -243,6 +288,7 @@ static int compare_rows(const void *a, const void *b)
 
 bool run_keep_absent(struct run *run, GError **error)
 {
+    g_ptr_array_sort(run->rows, compare_rows);
     g_autoptr(GPtrArray) keys = absent_keys(run);
     if (keys->len == 0)
         return true;

@@ -62,6 +62,19 @@ static void explain_no_match(const struct filler *filler, const struct student *
                   listed_name(who), who->id, name);
 }
 
+/* Results that were graded apart may have one id under two names. Either may be the older. */
+static void disown_twins(struct filler *filler, const GPtrArray *matches)
+{
+    for (guint i = 0; i < matches->len; i++) {
+        const struct match *match = matches->pdata[i];
+        if (match->kind != MATCH_OTHER_NAME && match->kind != MATCH_CONTRADICTED)
+            continue;
+        int *owner = &filler->owners[g_array_index(match->rows, guint, 0)];
+        if (*owner >= 0 && strcmp(who_at(filler, (size_t)*owner)->id, who_at(filler, i)->id) == 0)
+            *owner = either(*owner, (int)i);
+    }
+}
+
 static void find_owners(struct filler *filler)
 {
     const struct sheet *sheet = filler->sheet;
@@ -88,6 +101,7 @@ static void find_owners(struct filler *filler)
                          name);
         }
     }
+    disown_twins(filler, matches);
 }
 
 static bool has_scores(const struct cell_history *history)

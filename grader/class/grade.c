@@ -101,6 +101,8 @@ int command_class(struct grader *grader, const struct settings *settings)
         run && check_distinct(run, settings->from, &error)
             ? roster_read(grader, settings->from, class_settings.codepage, run->notes, &error)
             : NULL;
+    if (students)
+        run_follow_renames(run, students);
     bool graded = students && grade_students(run, students, &error) && run_keep_absent(run, &error);
     return graded ? run_finish(run) : fault(error);
 }

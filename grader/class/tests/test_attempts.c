@@ -213,6 +213,35 @@ START_TEST(results_without_a_history_are_not_trusted_too_far)
 }
 END_TEST
 
+START_TEST(a_student_is_followed_across_a_change_of_name)
+{
+    write_text("sheet.csv", "Student,ID,Cut (9)\nPark,1,\nWu,2,\nKim,3,\n");
+    zip_up("first.zip", "lee_1_100_top_p.c", stub, "teamred_2_101_top_p.c", mistaken, NULL);
+    zip_up("second.zip", "park_1_200_top_p.c", right, "teamred_3_201_top_p.c", right, NULL);
+    assert_run(0, GRADE "--from=first.zip && " GRADE
+                        "--from=second.zip --sheet=sheet.csv --column=Cut");
+    assert_has(output, "2 of 2 students");
+    assert_student("lee_1", "graded", 10);
+    assert_file_has("out/gradebook.csv", "Park,1,10\nKim,3,10\n");
+
+    /* Graded apart, the two names cannot be put in order. */
+    write_text("sheet.csv", "Student,ID,Cut (9)\nLee,1,\nWu,2,\n");
+    assert_run(
+        0,
+        "for zip in first second; do " GRADE "--from=$zip.zip --out=parts/$zip; done\n"
+        "\"$BIN/class\" merge --from=parts --out=all --lesson=05 --sheet=sheet.csv --column=Cut\n"
+        "! grep Lee all/gradebook.csv");
+    assert_has(output, "In the sheet as 1, with more than one submission");
+
+    zip_up("blind.zip", "Participant_7_assignsubmission_file/top_p.c", mistaken, NULL);
+    zip_up("named.zip", "Ann Lee_7_assignsubmission_file/top_p.c", right, NULL);
+    assert_run(0,
+               "rm -r out && " GRADE "--from=blind.zip > /dev/null && " GRADE "--from=named.zip");
+    assert_file_has("out/grades.csv", "Participant_7,Ann Lee,7,,10,");
+    assert_has(output, "1 of 1 students");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("class: attempts");
@@ -227,5 +256,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, work_that_may_be_older_replaces_nothing);
     tcase_add_test(tests, a_mended_file_is_kept);
     tcase_add_test(tests, results_without_a_history_are_not_trusted_too_far);
+    tcase_add_test(tests, a_student_is_followed_across_a_change_of_name);
     return suite;
 }
