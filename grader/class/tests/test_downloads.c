@@ -282,6 +282,18 @@ START_TEST(no_zero_is_final_beside_what_may_be_work)
 }
 END_TEST
 
+START_TEST(work_beside_the_exercises_of_a_handout_is_found)
+{
+    write_text("top_p.c", right);
+    assert_run(0, "\"$BIN/grader\" grade --lesson=05");
+    assert_lacks(output, "../top_p.c");
+    assert_run(0, "rm -r solutions && \"$BIN/grader\" grade --lesson=05 --strict");
+    assert_has(output, "../top_p.c was graded as 05-top-p");
+    assert_run(0, "mkdir mine && mv top_p.c mine && \"$BIN/grader\" grade --lesson=05 --strict");
+    assert_has(output, "../mine/top_p.c was graded");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("class: downloads");
@@ -299,5 +311,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, any_name_gives_a_safe_key_that_stays);
     tcase_add_test(tests, a_class_of_one_is_not_taken_for_a_wrapper);
     tcase_add_test(tests, no_zero_is_final_beside_what_may_be_work);
+    tcase_add_test(tests, work_beside_the_exercises_of_a_handout_is_found);
     return suite;
 }

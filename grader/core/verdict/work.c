@@ -42,6 +42,20 @@ static void *grade_lesson(size_t index, void *data)
     return result;
 }
 
+/* Add the C files that were saved beside exercises/ by mistake: in the top folder of a handout, or
+ * in a folder of the student's own there. An instructor's copy may hold other people's work. */
+static void add_strays(GPtrArray *paths)
+{
+    if (g_file_test("solutions", G_FILE_TEST_EXISTS))
+        return;
+    g_autoptr(GPtrArray) found = files_matching("*.c");
+    g_ptr_array_extend_and_steal(found, files_matching("*/*.c"));
+    FOR_EACH (const char, path, found)
+        if (!locate_is_material(path) && !locate_is_under(path, "exercises/") &&
+            g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(paths, g_strconcat("../", path, NULL));
+}
+
 GPtrArray *own_files(const struct grader *grader)
 {
     g_autoptr(GPtrArray) paths = locate_files("exercises", NULL);
@@ -57,6 +71,7 @@ GPtrArray *own_files(const struct grader *grader)
             !g_ptr_array_find_with_equal_func(paths, within, g_str_equal, NULL))
             g_ptr_array_add(paths, g_strdup(within));
     }
+    add_strays(paths);
     return work_files_read(grader->course, "exercises", paths, grader_source_limit(grader));
 }
 

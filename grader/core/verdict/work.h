@@ -10,8 +10,8 @@
 struct result *grade_work(struct grader *grader, const GPtrArray *lessons, const char *from,
                           GError **error);
 
-/* The student's own files in exercises/, as locate_exercise takes them. Those in the usual places
- * may be links, or lie in linked folders. */
+/* The student's own files, as locate_exercise takes them, with paths from exercises/. Those in the
+ * usual places may be links, or lie in linked folders. */
 GPtrArray *own_files(const struct grader *grader);
 
 /* Write build/trees/ID.dot and .svg for each lesson of a whole result that has a tree, and remove
