@@ -194,7 +194,7 @@ static char *enter_score(struct filler *filler, guint row, struct cell_history *
     filler->filling->matched++;
     if (sheet_shows(old, score) || !may_replace(filler, history, old, score, key))
         return NULL;
-    if (g_ascii_strcasecmp(table_text(sheet->rows, row, sheet->changeable), "no") == 0) {
+    if (sheet_is_locked(sheet, row)) {
         note_add(filler->notes, key,
                  "Not entered: Moodle has locked or overridden this grade. The work scores %s.",
                  figure(score).text);

@@ -293,3 +293,44 @@ void sheet_describe(const struct sheet *sheet, struct student *who)
         record_set(&who->name, name);
     }
 }
+
+gint64 sheet_submission_time(const struct sheet *sheet, const struct student *who)
+{
+    g_autoptr(Match) match = sheet->modified != NO_COLUMN ? sheet_match(sheet, who) : NULL;
+    if (!match || (match->kind != MATCH_PERSON && match->kind != MATCH_GROUP))
+        return 0;
+    /* Such as "Sunday, 3 January 2027, 8:00 PM", or with the month first. */
+    const char *text =
+        table_text(sheet->rows, g_array_index(match->rows, guint, 0), sheet->modified);
+    g_autofree char *date = text_match(text, "(\\d+ [A-Z][a-z]+ \\d{4}|[A-Z][a-z]+ \\d+, \\d{4})");
+    g_autofree char *hour = text_match(text, "(\\d+):\\d\\d");
+    GDate day;
+    g_date_clear(&day, 1);
+    if (date && hour)
+        g_date_set_parse(&day, date);
+    g_autoptr(GDateTime) midnight =
+        g_date_valid(&day) ? g_date_time_new_utc(g_date_get_year(&day), (int)g_date_get_month(&day),
+                                                 g_date_get_day(&day), 0, 0, 0)
+                           : NULL;
+    if (!midnight)
+        return 0;
+    gint64 hours =
+        g_ascii_strtoll(hour, NULL, 10) % (strstr(text, "AM") || strstr(text, "PM") ? 12 : 24);
+    return g_date_time_to_unix(midnight) + (hours + (strstr(text, "PM") ? 12 : 0)) * 3600;
+}
+
+bool sheet_is_locked(const struct sheet *sheet, guint row)
+{
+    static const char *const noes[] = {"no",    "nein", "non", "não",    "nee", "nej",
+                                       "nei",   "nie",  "ne",  "nem",    "nu",  "ei",
+                                       "hayır", "нет",  "ні",  "いいえ", "否",  NULL};
+    /* In another language the column follows the maximum, or the marking state after that. */
+    guint first = sheet->english ? sheet->changeable : sheet->grade + 2;
+    bool locked = false;
+    for (guint i = 0; i < (sheet->english ? 1U : 2U); i++) {
+        g_autofree char *text = decoded(table_text(sheet->rows, row, first + i));
+        g_autofree char *plain = sheet_plain(text);
+        locked |= g_strv_contains(noes, plain);
+    }
+    return locked;
+}

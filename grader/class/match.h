@@ -43,4 +43,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
 /* Add to a student what the sheet says: the real name, a group's members, and Moodle's status. */
 void sheet_describe(const struct sheet *sheet, struct student *who);
 
+/* When an English Moodle worksheet says that a student last changed their submission, in seconds,
+ * as if its unknown zone were UTC; 0 if it does not say. */
+gint64 sheet_submission_time(const struct sheet *sheet, const struct student *who);
+
+/* Whether Moodle says that the grade on a row cannot be changed. */
+bool sheet_is_locked(const struct sheet *sheet, guint row);
+
 #endif

@@ -93,11 +93,31 @@ static void describe_student(const struct run *run, struct student *who)
         sheet_describe(run->sheet, who);
 }
 
+/* Doubt a Moodle download that is older than the submission which the worksheet tells of. */
+static void check_download_age(const struct sheet *sheet, struct student_result *result)
+{
+    static const char doubt[] = "The worksheet dates the submission later than the download. "
+                                "Download the submissions again.";
+    const double zones = 26 * 3600; /* neither time has a zone, and none are further apart */
+    double downloaded = 0;
+    bool mended = false;
+    FOR_EACH (const struct history, history, result->histories) {
+        downloaded = MAX(downloaded, history->modified);
+        mended |= history->mended;
+    }
+    if (downloaded > 0 && !mended &&
+        (double)sheet_submission_time(sheet, &result->student) > downloaded + zones &&
+        !g_ptr_array_find_with_equal_func(result->doubts, doubt, g_str_equal, NULL))
+        g_ptr_array_add(result->doubts, g_strdup(doubt));
+}
+
 struct row *student_save(const struct run *run, struct student_result *result,
                          const GPtrArray *files, const struct student_result *earlier)
 {
     const char *key = result->student.key;
     describe_student(run, &result->student);
+    if (run->sheet)
+        check_download_age(run->sheet, result);
     if (run->assignment)
         record_set(&result->assignment, run->assignment->name);
     result->state = result_state(result);

@@ -313,6 +313,7 @@ struct sheet *sheet_read(const char *path, const char *typed, const char *title,
     sheet->first_name = column_with(sheet, sheet->header, "firstname");
     sheet->status = column_with(sheet, sheet->header, "status");
     sheet->group = column_with(sheet, sheet->header, "group");
+    sheet->modified = column_with(sheet, sheet->header, "last modified (submission)");
     sheet->changeable = column_with(sheet, sheet->header, "grade can be changed");
     if (!find_grade_column(sheet, path, typed ? typed : title, course, error) ||
         !find_maximum(sheet, path, error))

@@ -25,8 +25,8 @@ typedef struct sheet {
     bool moodle;  /* or else Canvas */
     bool english; /* the columns are known by their titles */
     guint header, points_row;
-    /* Columns, of which all but id and grade may be NO_COLUMN. The last three are Moodle's. */
-    guint id, grade, name, first_name, status, group, changeable;
+    /* Columns, of which all but id and grade may be NO_COLUMN. The last four are Moodle's. */
+    guint id, grade, name, first_name, status, group, changeable, modified;
     double maximum; /* what the column is out of; 0 if the sheet does not say */
     bool decimal_comma;
     GHashTable *index[INDEXES]; /* from a text to a GArray of rows */

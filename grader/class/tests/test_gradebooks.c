@@ -234,6 +234,28 @@ START_TEST(a_draft_is_not_entered)
 }
 END_TEST
 
+START_TEST(moodle_tells_of_later_work_and_of_locked_grades)
+{
+    write_text("work/Ann_1_assignsubmission_file/top_p.c", mistaken);
+    write_text("work/Bo_2_assignsubmission_file/top_p.c", right);
+    write_text("sheet.csv", "Identifier,Full name,Grade,Maximum grade,Last modified (submission)\n"
+                            "Participant 1,Ann,,10,\"Sunday, 3 January 2027, 8:00 PM\"\n"
+                            "Participant 2,Bo,,10,\"Saturday, 2 January 2027, 9:00 AM\"\n");
+    assert_run(0, "TZ=UTC touch -t 202701011000 work/*/top_p.c && " GRADE
+                  "--from=work --sheet=sheet.csv");
+    assert_has(output, "Ann_1: The worksheet dates the submission later");
+    assert_file_has("out/gradebook.csv", "Ann,,10,");
+    assert_file_has("out/gradebook.csv", "Bo,10,10,");
+
+    write_text("sheet.csv",
+               "ID,Name,Status,Bewertung,Bestwertung,Änderbar\n"
+               "Teilnehmer/in1,Ann,Abgegeben,,10,Ja\nTeilnehmer/in2,Bo,Abgegeben,,10,Nein\n");
+    assert_run(0, "rm -r out && " GRADE "--from=work --sheet=sheet.csv");
+    assert_has(output, "Bo_2: Not entered: Moodle has locked");
+    assert_file_has("out/gradebook.csv", "Bo,Abgegeben,,10,Nein");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("class: gradebooks");
@@ -246,5 +268,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_old_worksheet_is_pointed_out);
     tcase_add_test(tests, a_moodle_group_is_found_by_its_name);
     tcase_add_loop_test(tests, a_draft_is_not_entered, 0, G_N_ELEMENTS(statuses));
+    tcase_add_test(tests, moodle_tells_of_later_work_and_of_locked_grades);
     return suite;
 }
