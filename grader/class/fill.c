@@ -11,9 +11,11 @@ struct filler {
     const GPtrArray *students;
     struct entered *entered;
     GPtrArray *notes;
-    int *owners;  /* for each row, the position of its student, NOBODY or SEVERAL */
-    int *balance; /* for each earlier run, how many more of its scores the sheet has than lacks */
-    size_t stale; /* rows that lack a score that an earlier run wrote */
+    int *owners;    /* for each row, the position of its student, NOBODY or SEVERAL */
+    int *balance;   /* for each earlier run, how many more of its scores the sheet has than lacks */
+    size_t stale;   /* rows that lack a score that an earlier run wrote */
+    bool *is_group; /* for each row, whether Canvas passes its score on to a group */
+    char *at_risk;  /* someone with no submission and a score entered by hand, or NULL */
     struct filling *filling;
 };
 
@@ -93,6 +95,7 @@ static void find_owners(struct filler *filler)
         for (guint j = 0; j < match->rows->len; j++) {
             guint row = g_array_index(match->rows, guint, j);
             filler->owners[row] = either(filler->owners[row], (int)i);
+            filler->is_group[row] |= stands_in;
             g_autofree char *name = stands_in ? sheet_name(sheet, row) : NULL;
             if (name)
                 note_add(filler->notes, who_at(filler, i)->key,
@@ -121,6 +124,25 @@ static void weigh_earlier_runs(struct filler *filler)
                                              : sheet_is_blank(text)           ? -2
                                                                               : 0;
     }
+}
+
+/* The download does not say who is in which group, so anyone without a submission may be a member.
+ * Their number came from a group if nextok has entered it for one, and otherwise from a person. */
+static char *find_member_at_risk(const struct filler *filler)
+{
+    const struct sheet *sheet = filler->sheet;
+    if (!memchr(filler->is_group, true, sheet->rows->len))
+        return NULL;
+    for (guint row = 0; row < sheet->rows->len; row++) {
+        g_autofree char *id = sheet_person(sheet, row);
+        const char *text = table_text(sheet->rows, row, sheet->grade);
+        bool by_hand = id && filler->owners[row] == NOBODY && !isnan(sheet_number(text));
+        FOR_EACH (const struct cell_history, cell, by_hand ? filler->entered->column->cells : NULL)
+            by_hand = by_hand && entered_position(cell, text) < 0;
+        if (by_hand)
+            return sheet_name(sheet, row);
+    }
+    return NULL;
 }
 
 /* Learn what a cell shows: which score has arrived, or what a person has put there. */
@@ -200,6 +222,13 @@ static char *enter_score(struct filler *filler, guint row, struct cell_history *
                  figure(score).text);
         return NULL;
     }
+    if (filler->is_group[row] && filler->at_risk) {
+        note_conflict(filler->notes, key,
+                      "Not entered: Canvas would give it to the whole group, and %s may be a "
+                      "member with a score entered by hand. The work scores %s.",
+                      filler->at_risk, figure(score).text);
+        return NULL;
+    }
     struct figure text = figure(score);
     bool again = entered_is_latest(history, text.text);
     filler->stale += has_scores(history) && !entered_is_latest(history, old) &&
@@ -248,16 +277,20 @@ GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct 
 {
     g_autofree int *owners = g_new(int, sheet->rows->len);
     g_autofree int *balance = g_new0(int, (gsize)entered->column->runs);
+    g_autofree bool *is_group = g_new0(bool, sheet->rows->len);
     *filling = (struct filling){0};
-    struct filler filler = {sheet, students, entered, notes, owners, balance, 0, filling};
+    struct filler filler = {sheet,   students, entered,  notes, owners,
+                            balance, 0,        is_group, NULL,  filling};
     find_owners(&filler);
     weigh_earlier_runs(&filler);
+    filler.at_risk = find_member_at_risk(&filler);
     g_autoptr(GPtrArray) scores = g_ptr_array_new_with_free_func(g_free);
     for (guint row = 0; row < sheet->rows->len; row++) {
         g_autofree char *id = sheet_person(sheet, row);
         g_ptr_array_add(scores, id ? fill_row(&filler, row, id) : NULL);
         filling->written += scores->pdata[row] != NULL;
     }
+    g_free(filler.at_risk);
     if (filler.stale > 0)
         note_conflict(notes, "The sheet",
                       "It lacks %zu score%s of an earlier run. If you have uploaded that run's "

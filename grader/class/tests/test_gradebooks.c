@@ -256,6 +256,22 @@ START_TEST(moodle_tells_of_later_work_and_of_locked_grades)
 }
 END_TEST
 
+START_TEST(a_groups_new_score_undoes_no_members_own)
+{
+    zip_up("first.zip", "teamred_2_100_top_p.c", stub, "teamblue_3_101_top_p.c", right, NULL);
+    zip_up("second.zip", "teamred_2_200_top_p.c", right, NULL);
+    write_text("sheet.csv", "Student,ID,Cut (9)\nAnn,1,\nBo,2,\nCy,3,\n");
+    assert_run(0, GRADE "--from=first.zip --sheet=sheet.csv --column=Cut");
+    write_text("sheet.csv", "Student,ID,Cut (9)\nAnn,1,2\nBo,2,0\nCy,3,10\n");
+    assert_run(0, GRADE
+               "--from=second.zip --sheet=sheet.csv --column=Cut && ! grep Bo out/gradebook.csv");
+    assert_has(output, "Ann may be a member with a score entered by hand");
+    write_text("sheet.csv", "Student,ID,Cut (9)\nAnn,1,0\nBo,2,0\nCy,3,10\n");
+    assert_run(0, GRADE "--from=second.zip --sheet=sheet.csv --column=Cut");
+    assert_file_has("out/gradebook.csv", "Bo,2,10\n");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("class: gradebooks");
@@ -269,5 +285,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_moodle_group_is_found_by_its_name);
     tcase_add_loop_test(tests, a_draft_is_not_entered, 0, G_N_ELEMENTS(statuses));
     tcase_add_test(tests, moodle_tells_of_later_work_and_of_locked_grades);
+    tcase_add_test(tests, a_groups_new_score_undoes_no_members_own);
     return suite;
 }
