@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/verdict/picture.h"
+#include "support/fan.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -31,18 +32,13 @@ static const char *text_of(const nt_model *model, int32_t id)
     return id == nt_model_end(model) ? NT_END_TEXT : nt_model_text(model, id);
 }
 
-static size_t add_candidate(nt_tree *tree, size_t parent, const nt_model *model,
-                            const struct candidate *candidate, bool chosen)
+static size_t add_candidate(nt_tree *tree, nt_node node, double model_logprob)
 {
     nt_text note = {0};
     nt_text_add(&note, "model ");
-    nt_text_add_percent(&note, exp(candidate->logprob));
-    unsigned passed_over = candidate->prob == 0 ? NT_NODE_CUT : 0;
-    size_t index = add(tree, (nt_node){.parent = parent,
-                                       .text = text_of(model, candidate->id),
-                                       .prob = candidate->prob,
-                                       .note = note.bytes,
-                                       .flags = chosen ? NT_NODE_CHOSEN : passed_over});
+    nt_text_add_percent(&note, exp(model_logprob));
+    node.note = note.bytes;
+    size_t index = add(tree, node);
     free(note.bytes);
     return index;
 }
@@ -57,25 +53,20 @@ static size_t add_step(nt_tree *tree, size_t parent, const nt_model *model, cons
     if (nt_rank(logprobs, step->n, order) != NT_OK)
         g_error("out of memory");
 
-    size_t chosen = parent, others = 0;
-    double leftover = 0;
+    size_t chosen = parent;
+    nt_fan fan = {.most = DRAWN_CANDIDATES};
     for (size_t rank = 0; rank < step->n; rank++) {
         const struct candidate *candidate = &step->candidates[order[rank]];
-        if (order[rank] == step->chosen) {
-            chosen = add_candidate(tree, parent, model, candidate, true);
-        } else if (rank < DRAWN_CANDIDATES) {
-            add_candidate(tree, parent, model, candidate, false);
-        } else {
-            leftover += candidate->prob;
-            others++;
-        }
+        bool is_chosen = order[rank] == step->chosen;
+        unsigned flags = is_chosen ? NT_NODE_CHOSEN : candidate->prob == 0 ? NT_NODE_CUT : 0;
+        nt_node node = {parent, text_of(model, candidate->id), candidate->prob, NULL, NULL, flags};
+        if (!nt_fan_shows(&fan, rank, &node))
+            continue;
+        size_t index = add_candidate(tree, node, candidate->logprob);
+        chosen = is_chosen ? index : chosen;
     }
-    g_autofree char *text = g_strdup_printf("%zu more", others);
-    if (others > 0)
-        add(tree, (nt_node){.parent = parent,
-                            .text = text,
-                            .prob = leftover,
-                            .flags = NT_NODE_LEFTOVER | NT_NODE_PLAIN});
+    if (fan.left_out > 0)
+        add(tree, nt_fan_rest(&fan, parent));
     return chosen;
 }
 
