@@ -137,8 +137,7 @@ static bool examine(struct grader *grader, const struct lesson *lesson, const ch
                                  : blame_compile_error(&exam, compilation->diagnostics, error);
 }
 
-/* Where the verdict is kept: under a hash of all that makes it. */
-static char *cache_path(struct grader *grader, const struct lesson *lesson, const char *file_hash)
+char *verdict_cache_path(struct grader *grader, const struct lesson *lesson, const char *file_hash)
 {
     g_autoptr(GString) stamp = g_string_new(file_hash);
     g_autofree char *plugin = picture_plugin(grader->home, lesson);
@@ -171,7 +170,7 @@ static struct lesson_result *grade_afresh(struct grader *grader, const struct le
 struct lesson_result *grade_file(struct grader *grader, const struct lesson *lesson, GBytes *file)
 {
     g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file);
-    g_autofree char *path = grader->uncached ? NULL : cache_path(grader, lesson, hash);
+    g_autofree char *path = grader->uncached ? NULL : verdict_cache_path(grader, lesson, hash);
     json_auto_t *kept = path ? json_load_file(path, 0, NULL) : NULL;
     struct lesson_result *result =
         kept ? record_from_json(&lesson_result_schema, kept, NULL) : NULL;

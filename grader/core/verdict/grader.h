@@ -39,6 +39,9 @@ const char *grader_cases_stamp(struct grader *grader, const struct lesson *lesso
 struct lesson_result *grade_file(struct grader *grader, const struct lesson *lesson, GBytes *file);
 size_t grader_source_limit(const struct grader *grader);
 
+/* Where the verdict on a file with this SHA-256 is kept: under a hash of all that makes it. */
+char *verdict_cache_path(struct grader *grader, const struct lesson *lesson, const char *file_hash);
+
 /* The result for a lesson that could not be graded, with STATUS_MISSING or STATUS_ERROR. */
 struct lesson_result *result_without_work(const struct grader *grader, const struct lesson *lesson,
                                           enum status status, const char *message);
