@@ -88,6 +88,8 @@ START_TEST(any_bytes_become_harmless_text)
         for (const char *at = safe; *at; at = g_utf8_next_char(at))
             ck_assert(!g_unichar_iscntrl(g_utf8_get_char(at)) || *at == '\n' || *at == '\t');
     }
+    g_autofree char *spelt = text_safe_bytes("a\0\xe2\x80\xa8\xef\xbf\xbf\xc3\xa9", 10);
+    ck_assert_str_eq(spelt, "a\\x00\\xe2\\x80\\xa8\\xef\\xbf\\xbf\xc3\xa9");
 }
 END_TEST
 
