@@ -4,6 +4,7 @@
 #include "author/figure_api.h"
 #include "author/mistakes.h"
 #include "author/readme.h"
+#include "author/typos.h"
 #include "core/base/files.h"
 #include "core/base/pool.h"
 #include "core/edit/solution.h"
@@ -37,7 +38,8 @@ static void *figures_job(size_t index, void *data)
     const struct lesson *lesson = tables->lessons->pdata[index];
     struct reply *reply = record_new(&reply_schema);
     g_autoptr(GError) error = NULL;
-    if (!figures_make(tables->grader->home, lesson, reply->figures, reply->files, &error)) {
+    if (!typos_check(lesson, &error) ||
+        !figures_make(tables->grader->home, lesson, reply->figures, reply->files, &error)) {
         record_set(&reply->error, error->message);
     } else if (reply->figures->len > 0) {
         g_autofree char *path = g_strdup_printf(FIGURES_FILE, lesson->id);

@@ -5,6 +5,7 @@
 #define TABLES AUTHOR " tables --lesson=04"
 #define SOLUTION "solutions/04-top-k/top_k.c"
 #define LESSON "lessons/04-top-k/lesson.json"
+#define README "lessons/04-top-k/README.md"
 #define CASES "lessons/04-top-k/cases.json"
 #define HIDDEN "solutions/04-top-k/hidden.json"
 #define MISTAKES "solutions/04-top-k/mistakes.json"
@@ -85,10 +86,25 @@ static const struct {
     {CASES, "\"probs\": [", "\"n\": 99, \"probs\": [", "should have 99"},
     {LESSON, "size_t k", "long k", "cannot read the argument"},
     {LESSON, "size_t k, bool keep[n]", "size_t k, double keep[n]", "do not fit together"},
-    {"lessons/04-top-k/README.md", "<!--=", "<!--=no.", "there is no figure called no."},
-    {"lessons/04-top-k/README.md", "<!--/-->", "", "lacks its closing"},
+    {README, "<!--=", "<!--=no.", "there is no figure called no."},
+    {README, "<!--/-->", "", "lacks its closing"},
     {MISTAKES, "\"edits\": [", "\"edits\": [[\"absent\", \"\"], ", "has no \"absent\""},
     {SOLUTION, "#include", "/*>>*/\n#include", "has no partner"},
+    {SOLUTION, "#include", "/* < */ /* > */\n#include", "this is nearly a mark"},
+    {SOLUTION, "/*", "\n/**<*/ /*", SOLUTION ":2: this is nearly a mark"},
+    {SOLUTION, "#include", "/*<<<*/\n#include", "nearly a mark"},
+    {SOLUTION, "#include", "/*< 1 */\n#include", "nearly a mark"},
+    {SOLUTION, "#include", "//<<\n#include", "nearly a mark"},
+    {SOLUTION, "#include", "//! note\n#include", "nearly a mark"},
+    {SOLUTION, "#include", "/* ! note */\n#include", "nearly a mark"},
+    {README, "\n", "\nA <!-- =five-words:prompt-->b<!--/-->",
+     README ":2: this comment would be ignored"},
+    {README, "\n", "\nA <!-- / -->", "did you mean <!--/-->?"},
+    {README, "\n", "\nA <!--own -->", "did you mean <!--own-->?"},
+    {README, "<!--number", "<!--numbr", "did you mean <!--number?"},
+    {README, "<!--choice", "<!-- choice", "did you mean <!--choice?"},
+    {README, "<!--choice", "<!--Chioce", "did you mean <!--choice?"},
+    {README, "<!--explorer", "<!--explore", "did you mean <!--explorer?"},
     {SOLUTION, "#include", "not C\n#include", "does not compile"},
     {HIDDEN, "\"masked\": 0.2", "\"masked\": \"0.3\"",
      "top_k_mask, case 9 (ties and tokens of probability 0): probs: \"masked\" must be a number "
@@ -134,6 +150,36 @@ START_TEST(a_slip_is_named_and_nothing_is_written)
 }
 END_TEST
 
+static const char *const misplaced[][2] = {
+    {"solutions/04-top-k/rights", "solutions/04-top-k/right"},
+    {"solutions/04-top-k/figure.c", "solutions/04-top-k/figures.c"},
+    {"solutions/04-top-k/harness.c", "lessons/04-top-k/harness.c"},
+    {"lessons/04-top-k/hidden.json", HIDDEN},
+    {"lessons/04-top-k/Harnes.c", "lessons/04-top-k/harness.c"},
+};
+
+START_TEST(a_misspelt_or_misplaced_file_is_named)
+{
+    write_text(misplaced[_i][0], "");
+    assert_run(2, AUTHOR " %s --lesson=04", _i % 2 ? "check" : "tables");
+    g_autofree char *told = g_strdup_printf("%s would be ignored; did you mean %s?",
+                                            misplaced[_i][0], misplaced[_i][1]);
+    assert_has(output, told);
+}
+END_TEST
+
+START_TEST(ordinary_comments_and_files_are_no_slips)
+{
+    edit_text(SOLUTION, "#include",
+              "/* !keep[i] */ /**< Doxygen */ // < 0 is bad\n/* != */\n#include");
+    edit_text(README, "\n",
+              "\nA <!-- number these --> <!--numbers are old--> <!-- explore later --> "
+              "<!-- ==== --> <!--now--> <!-- choice of words -->\n");
+    assert_run(0, "cd solutions/04-top-k && touch README.md notes.txt figures.h figures.c~ && cd "
+                  "../.. && " TABLES);
+}
+END_TEST
+
 START_TEST(a_slip_in_the_equivalent_mutants_is_named)
 {
     write_text("solutions/04-top-k/equivalent.json",
@@ -168,6 +214,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_students_work_survives_a_new_stub);
     tcase_add_loop_test(tests, a_slip_is_named_and_nothing_is_written, 0, G_N_ELEMENTS(slips));
     tcase_add_test(tests, a_file_that_cannot_be_written_stops_them_all);
+    tcase_add_loop_test(tests, a_misspelt_or_misplaced_file_is_named, 0, G_N_ELEMENTS(misplaced));
+    tcase_add_test(tests, ordinary_comments_and_files_are_no_slips);
     tcase_add_test(tests, a_slip_in_the_equivalent_mutants_is_named);
     tcase_add_test(tests, a_wrong_right_answer_fails_the_check);
     tcase_add_test(tests, a_mutant_that_passes_needs_a_reason);
