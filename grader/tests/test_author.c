@@ -180,6 +180,20 @@ START_TEST(ordinary_comments_and_files_are_no_slips)
 }
 END_TEST
 
+START_TEST(data_that_empties_a_point_is_named)
+{
+    edit_five_words(false);
+    edit_text("data/five-words.json", ": 1.25", ": 15");
+    assert_run(2, TABLES);
+    assert_has(output, "data/five-words.json: lesson 04 needs a cut at k = 2 that changes");
+    write_text("data/eight-words.json",
+               "{\"format\": 1, \"kind\": \"distribution\", \"origin\": \"invented\", \"tokens\": "
+               "[{\"token\": \"a\", \"logit\": 9}, {\"token\": \"b\", \"logit\": 9}]}");
+    assert_run(2, AUTHOR " tables --lesson=02");
+    assert_has(output, "data/eight-words.json: lesson 02 needs a clear favourite");
+}
+END_TEST
+
 START_TEST(a_slip_in_the_equivalent_mutants_is_named)
 {
     write_text("solutions/04-top-k/equivalent.json",
@@ -216,6 +230,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_file_that_cannot_be_written_stops_them_all);
     tcase_add_loop_test(tests, a_misspelt_or_misplaced_file_is_named, 0, G_N_ELEMENTS(misplaced));
     tcase_add_test(tests, ordinary_comments_and_files_are_no_slips);
+    tcase_add_test(tests, data_that_empties_a_point_is_named);
     tcase_add_test(tests, a_slip_in_the_equivalent_mutants_is_named);
     tcase_add_test(tests, a_wrong_right_answer_fails_the_check);
     tcase_add_test(tests, a_mutant_that_passes_needs_a_reason);

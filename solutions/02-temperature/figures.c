@@ -213,6 +213,8 @@ void make_figures(struct figures *figures)
     struct set parcel = open_set(figures, "parcel", SIZE_MAX, spare < NAMED ? spare : NAMED);
     struct set colis = open_set(figures, "colis", SIZE_MAX, 3);
     struct set featured = open_set(figures, "featured", MOST_TOKENS, NAMED);
+    figure_need(figures, words.name, words.column->values[0] > words.column->values[1],
+                "a clear favourite, and the two best logits tie");
     table(figures, &words, (const double[]){0.1, 0.5, 1, 2, -1});
     table(figures, &parcel, (const double[]){0, 0.5, 0.7, 1, 1.5, 2, -1});
     table(figures, &colis, (const double[]){1, 1.5, 2, -1});

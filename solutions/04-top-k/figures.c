@@ -2,6 +2,7 @@
 #include "figures.h"
 
 #include <nextok/sampler.h>
+#include <string.h>
 
 static const double *top_k(struct figures *figures, const double *logits, size_t n, size_t k,
                            double temperature)
@@ -65,6 +66,10 @@ static void five_words(struct figures *figures)
         figure(figures, "five-words.top-k.before", "%s%s %.2f", i ? ", " : "",
                figure_token(figures, words->labels[i]), before[i]);
     double mass = before[0] + before[1];
+    figure_need(figures, "five-words",
+                strcmp(figure_format(figures, "%.2f", before[1]),
+                       figure_format(figures, "%.2f", after[1])) != 0,
+                "a cut at k = 2 that changes the second token's probability, to two decimals");
     figure(figures, "five-words.top-k.token", "%s", figure_token(figures, words->labels[1]));
     figure(figures, "five-words.top-k.second", "%.2f", after[1]);
     figure(figures, "five-words.top-k.unscaled", "%.2f", before[1]);
