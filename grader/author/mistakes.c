@@ -27,7 +27,7 @@ static bool run_source(struct solver *solver, const struct lesson *lesson, const
 }
 
 /* Whether a student could learn from this outcome, if it is wrong. */
-static bool is_telling(const struct test *test, const struct outcome *outcome)
+static bool is_instructive(const struct test *test, const struct outcome *outcome)
 {
     return test_size(test) <= TINY &&
            (outcome->ending == ENDING_RETURNED || outcome->ending == ENDING_REFUSED);
@@ -58,7 +58,7 @@ static bool record_mistake(struct solver *solver, const struct lesson *lesson, c
             return fail_with(error, "it runs out of time on \"%s\", so it cannot be recognised",
                              test->name);
         test_set_outcome_of(test, mistake->id, outcome);
-        shown |= is_telling(test, outcome);
+        shown |= is_instructive(test, outcome);
     }
     struct mistake *entry = record_copy(mistake);
     g_clear_pointer(&entry->edits, json_decref);
@@ -67,11 +67,11 @@ static bool record_mistake(struct solver *solver, const struct lesson *lesson, c
 }
 
 /* Whether a case that uses no data shows the mistake or, given another, tells the two apart. */
-static bool stands_without_data(const struct suite *suite, const char *id, const char *other)
+static bool shown_without_data(const struct suite *suite, const char *id, const char *other)
 {
     FOR_EACH (const struct test, test, suite->tests) {
         const struct outcome *outcome = test_outcome_of(test, id);
-        if (!test->from_data && (other || is_telling(test, outcome)) &&
+        if (!test->from_data && (other || is_instructive(test, outcome)) &&
             !outcomes_agree(&test->call, outcome, test_outcome_of(test, other ? other : "")))
             return true;
     }
@@ -82,11 +82,11 @@ void mistakes_note_data(const struct suite *suite, GPtrArray *notes)
 {
     for (guint i = 0; i < suite->mistakes->len; i++) {
         const char *id = ((const struct mistake *)suite->mistakes->pdata[i])->id;
-        if (!stands_without_data(suite, id, NULL))
+        if (!shown_without_data(suite, id, NULL))
             g_ptr_array_add(notes, g_strdup_printf("only a data set shows the mistake %s", id));
         for (size_t j = 0; j < i; j++) {
             const char *other = ((const struct mistake *)suite->mistakes->pdata[j])->id;
-            if (!stands_without_data(suite, id, other))
+            if (!shown_without_data(suite, id, other))
                 g_ptr_array_add(
                     notes,
                     g_strdup_printf("only a data set tells the mistake %s from %s", id, other));

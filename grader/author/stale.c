@@ -55,14 +55,14 @@ static DEFINE_SCHEMA(words_file_schema, struct words_file, FORMAT_MEMBER, GENERA
                      {"sets", NAMED_AT(struct words_file, sets, set_schema), MEMBER_ALWAYS});
 
 /* A file that someone wrote, with all that is generated or marked as its own blanked out. */
-struct typed {
+struct lesson_file {
     const struct lesson *lesson;
     char *path, *text;
-    bool user; /* its lesson uses the data set that is being compared */
+    bool uses_set; /* its lesson uses the data set that is being compared */
 };
 
 struct search {
-    GPtrArray *files;      /* of struct typed */
+    GPtrArray *files;      /* of struct lesson_file */
     const GPtrArray *sets; /* of struct word_set, as they are now */
     GString *problems, *notes;
 };
@@ -142,16 +142,16 @@ static char *without_generated(const char *text)
     return g_regex_replace_eval(regex, text, -1, 0, 0, keep_newlines, NULL, NULL);
 }
 
-static void free_typed(void *file)
+static void free_lesson_file(void *file)
 {
-    g_free(((struct typed *)file)->path);
-    g_free(((struct typed *)file)->text);
+    g_free(((struct lesson_file *)file)->path);
+    g_free(((struct lesson_file *)file)->text);
     g_free(file);
 }
 
-static GPtrArray *read_typed(const struct course *course)
+static GPtrArray *read_lesson_files(const struct course *course)
 {
-    GPtrArray *files = g_ptr_array_new_with_free_func(free_typed);
+    GPtrArray *files = g_ptr_array_new_with_free_func(free_lesson_file);
     FOR_EACH (const struct lesson, lesson, course->lessons) {
         char *paths[] = {lesson_path(lesson, "lessons", "README.md"),
                          lesson_path(lesson, "lessons", "lesson.json"),
@@ -161,7 +161,8 @@ static GPtrArray *read_typed(const struct course *course)
                          g_strdup(lesson->solution)};
         for (size_t j = 0; j < G_N_ELEMENTS(paths); j++) {
             g_autofree char *text = file_read(paths[j], NULL);
-            struct typed file = {lesson, paths[j], without_generated(text ? text : ""), false};
+            struct lesson_file file = {lesson, paths[j], without_generated(text ? text : ""),
+                                       false};
             g_ptr_array_add(files, g_memdup2(&file, sizeof file));
         }
     }
@@ -185,7 +186,7 @@ static bool lesson_uses(const struct lesson *lesson, const char *set)
 }
 
 /* Report each line of a file on which the pattern starts to match, and return whether one does. */
-static bool report_lines(GString *report, const struct typed *file, const char *pattern,
+static bool report_lines(GString *report, const struct lesson_file *file, const char *pattern,
                          const char *advice)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
@@ -225,20 +226,20 @@ static void find_former(const struct search *search, const char *set, const char
         g_strdup_printf("still says \"%s\", which data/%s.json no longer has", word, set);
     g_auto(GStrv) parts = g_strsplit(word, " ", -1);
     bool phrase = g_strv_length(parts) > PHRASE_SPACES, ordinary = false;
-    FOR_EACH (const struct typed, file, phrase ? NULL : search->files)
-        ordinary = ordinary || (!file->user && report_lines(NULL, file, bare, NULL));
-    FOR_EACH (const struct typed, file, search->files) {
-        bool user = file->user;
-        if ((!user && !phrase) || !report_lines(NULL, file, bare, NULL))
+    FOR_EACH (const struct lesson_file, file, phrase ? NULL : search->files)
+        ordinary = ordinary || (!file->uses_set && report_lines(NULL, file, bare, NULL));
+    FOR_EACH (const struct lesson_file, file, search->files) {
+        bool uses_set = file->uses_set;
+        if ((!uses_set && !phrase) || !report_lines(NULL, file, bare, NULL))
             continue;
         bool shared = is_in_use(search, file->lesson, word);
-        if (phrase && (user || !shared))
-            report_lines(user ? search->problems : search->notes, file, bare, advice);
-        else if (user && g_str_has_suffix(file->path, ".md") &&
+        if (phrase && (uses_set || !shared))
+            report_lines(uses_set ? search->problems : search->notes, file, bare, advice);
+        else if (uses_set && g_str_has_suffix(file->path, ".md") &&
                  report_lines(shared || !major ? search->notes : search->problems, file, quoted,
                               advice))
             continue;
-        else if (user && major && !ordinary)
+        else if (uses_set && major && !ordinary)
             report_lines(search->notes, file, bare, advice);
     }
 }
@@ -246,20 +247,20 @@ static void find_former(const struct search *search, const char *set, const char
 static void compare_set(const struct search *search, const struct word_set *former)
 {
     const struct word_set *now = records_find(search->sets, former->name);
-    bool users_known = false;
+    bool looked = false;
     FOR_EACH (const struct word, word, former->words) {
         if (now && g_hash_table_contains(now->all, word->text))
             continue;
-        FOR_EACH (struct typed, file, users_known ? NULL : search->files)
-            file->user = lesson_uses(file->lesson, former->name);
-        users_known = true;
+        FOR_EACH (struct lesson_file, file, looked ? NULL : search->files)
+            file->uses_set = lesson_uses(file->lesson, former->name);
+        looked = true;
         find_former(search, former->name, word->text, word->major);
     }
 }
 
 char *stale_check(const struct course *course, GString *notes, GError **error)
 {
-    g_autoptr(GPtrArray) files = read_typed(course);
+    g_autoptr(GPtrArray) files = read_lesson_files(course);
     g_autoptr(GString) problems = g_string_new(NULL);
     g_autorecord struct words_file *fresh = record_new(&words_file_schema);
     g_autoptr(GPtrArray) paths = files_matching("data/*.json");
@@ -274,7 +275,7 @@ char *stale_check(const struct course *course, GString *notes, GError **error)
     g_autorecord struct words_file *old = record_read(&words_file_schema, WORDS_FILE, NULL);
     FOR_EACH (const struct word_set, former, old ? old->sets : NULL)
         compare_set(&search, former);
-    FOR_EACH (const struct typed, file, files) {
+    FOR_EACH (const struct lesson_file, file, files) {
         if (g_str_has_suffix(file->path, ".md"))
             report_lines(notes, file, "(?:^|[\\s`(]|\\.\\./)(?:data|solutions)/[\\w/-]+\\.\\w",
                          "cites a file that a handout may lack; the figure SET:source says where a "

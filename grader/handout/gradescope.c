@@ -1,4 +1,4 @@
-/* make gradescope: the zip is a course without its pages, and with the autograder's program. */
+/* make gradescope: the zip is the course without its pages, and with the autograder's program. */
 #include "handout/handout.h"
 
 #include "core/pack/place.h"

@@ -6,7 +6,7 @@
 
 struct packing {
     const char *out;
-    GPtrArray *lessons; /* those chosen; all if named is false */
+    GPtrArray *lessons; /* those chosen, or all if the user named none */
     bool named, decoding, new_seed;
 };
 

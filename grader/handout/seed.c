@@ -37,8 +37,8 @@ static char *make_seed(GError **error)
     return g_steal_pointer(&seed);
 }
 
-/* Students can read the mark, and could try guesses against it. So a seed that someone thought up
- * has none, and only one that looks like ours does. */
+/* Students can read the mark, and could test guesses against it. So only a seed that looks like one
+ * from make_seed gets a mark, and one that a person thought up does not. */
 static char *seed_mark(const char *seed)
 {
     if (!g_regex_match_simple("^(?=.*[a-f])(?=.*\\d)[\\da-f]{64}$", seed, G_REGEX_RAW, 0))
@@ -48,7 +48,8 @@ static char *seed_mark(const char *seed)
     return g_strndup(hash, MARK_LENGTH);
 }
 
-/* An earlier handout is evidence even in a clone that has neither the seed nor the record. */
+/* An earlier handout shows which seed was used, even in a clone that has neither the seed nor the
+ * record. */
 static bool check_handout(const struct course *course, const struct manifest *manifest,
                           GError **error)
 {

@@ -25,8 +25,7 @@ struct term *term_read(GError **error);
  * costs a process, a seed that only the repository's history knows of counts too. */
 bool seed_check(const struct course *course, bool ask_git, GError **error);
 
-/* Fail with the cause and the ways out. evidence ends the sentence "The seed is missing, but...".
- */
+/* Fail with the cause and the remedies. evidence completes "The seed is missing, but...". */
 bool seed_refuse(const char *evidence, GError **error);
 
 #endif

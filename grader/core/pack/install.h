@@ -14,8 +14,7 @@
 /* A hash that ignores line ends, since a checkout on Windows changes them, and that is no edit. */
 char *content_hash(GBytes *bytes);
 
-/* Whether a handout may have a file of this name: it lies inside, and is not git's or make's own.
- */
+/* Whether a handout may have this file: the path stays inside, and is not git's or make's own. */
 bool is_handout_path(const char *name);
 
 /* Fail if writing the bundle would reach outside the folder, or meet a folder in a file's place. */

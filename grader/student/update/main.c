@@ -182,7 +182,7 @@ static bool update(const char *from, const char *typed_in, const char *program, 
                                 "remembered:\n  make update FROM=folder, zip or git URL");
     if (from || !resumed)
         return update_from(source, from != NULL, program, error);
-    /* The job is done even if its source has gone since. */
+    /* A resumed update has succeeded even if its source can no longer be read. */
     GError *cause = NULL;
     if (!update_from(source, false, program, &cause)) {
         if (is_resuming()) {

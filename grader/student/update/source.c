@@ -174,8 +174,7 @@ static struct release *read_folder(const char *folder, GError **error)
 
 static struct release *read_repository(const char *url, GError **error)
 {
-    /* The git of a run that was killed may still be writing, so each run has a folder of its own.
-     */
+    /* The git of a killed run may still be writing, so each run has a folder of its own. */
     files_remove(CLONES);
     g_autofree char *clone = g_strdup_printf(CLONES "/%u", g_random_int());
     const char *const argv[] = {"git", "clone", "--quiet", "--depth=1", "--", url, clone, NULL};
