@@ -10,7 +10,9 @@ GPtrArray *equivalent_read(const struct lesson *lesson, GError **error)
     json_auto_t *list = g_file_test(path, G_FILE_TEST_EXISTS)
                             ? json_read_list(path, "equivalent", error)
                             : json_array();
-    g_autoptr(GPtrArray) mutants = list ? records_new() : NULL;
+    if (!list)
+        return NULL;
+    g_autoptr(GPtrArray) mutants = records_new();
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *entry = json_array_get(list, i);
         g_ptr_array_add(mutants, record_from_json(&mutant_schema, entry, error));

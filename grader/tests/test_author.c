@@ -91,7 +91,7 @@ static const struct {
     {MISTAKES, "\"edits\": [", "\"edits\": [[\"absent\", \"\"], ", "has no \"absent\""},
     {SOLUTION, "#include", "/*>>*/\n#include", "has no partner"},
     {SOLUTION, "#include", "/* < */ /* > */\n#include", "this is nearly a mark"},
-    {SOLUTION, "/*", "\n/**<*/ /*", SOLUTION ":2: this is nearly a mark"},
+    {SOLUTION, "#include", "\n/**<*/\n#include", SOLUTION ":2: this is nearly a mark"},
     {SOLUTION, "#include", "/*<<<*/\n#include", "nearly a mark"},
     {SOLUTION, "#include", "/*< 1 */\n#include", "nearly a mark"},
     {SOLUTION, "#include", "//<<\n#include", "nearly a mark"},

@@ -3,7 +3,7 @@
 
 START_TEST(a_new_lesson_passes_every_check)
 {
-    assert_run(0, "mkdir build && cp -Rp \"$TOP/build/have\" build && cd \"$BIN/..\" &&\n"
+    assert_run(0, "cp -Rp \"$TOP/build/have\" build && cd \"$BIN/..\" &&\n"
                   "cp -Rp obj worker plugins bin libgrader.a \"$OLDPWD/build\"");
     assert_run(0, "mkdir lessons/41-left-over && make lesson NAME='Fixed floor'");
     assert_has(output, "new      lessons/42-fixed-floor/tree.svg");
