@@ -81,9 +81,12 @@ static void check_text(const char *path, const char *pattern, char *(*advise)(co
         int start = 0;
         g_match_info_fetch_pos(match, 0, &start, NULL);
         g_autofree char *advice = advise(match);
-        if (advice)
-            g_string_append_printf(problems, "\n%s:%d: %s", path, readme_line(text, text + start),
-                                   advice);
+        if (!advice)
+            continue;
+        g_autofree char *line =
+            g_strdup_printf("\n%s:%d: %s", path, readme_line(text, text + start), advice);
+        if (!g_str_has_suffix(problems->str, line))
+            g_string_append(problems, line);
     }
 }
 
