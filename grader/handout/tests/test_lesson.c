@@ -4,7 +4,7 @@
 START_TEST(a_new_lesson_passes_every_check)
 {
     assert_run(0, "cp -Rp \"$TOP/build/have\" build && cd \"$BIN/..\" &&\n"
-                  "cp -Rp obj worker plugins bin libgrader.a \"$OLDPWD/build\"");
+                  "cp -Rp obj worker plugins bin *.a \"$OLDPWD/build\"");
     assert_run(0, "mkdir lessons/41-left-over && make lesson NAME='Fixed floor'");
     assert_has(output, "new      lessons/42-fixed-floor/tree.svg");
     assert_run(0, "make check-lesson mutants LESSON=fixed-floor");
