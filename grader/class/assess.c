@@ -3,20 +3,21 @@
 #include "class/history.h"
 #include "class/match.h"
 #include "class/save.h"
+#include "class/seal.h"
 #include "core/base/pool.h"
 
 /* One student's result while it is being made. */
 struct assessment {
     const struct run *run;
     struct student_result *result;
-    const struct student_result *earlier; /* or NULL */
-    GPtrArray *files;                     /* the GBytes of each lesson so far, or NULL */
-    bool keeps_earlier;                   /* some of OUT's work counts in place of FROM's */
-    bool has_older;                       /* some of FROM's work is older than OUT's */
+    struct student_result *earlier; /* or NULL */
+    GPtrArray *files;               /* the GBytes of each lesson so far, or NULL */
+    bool keeps_earlier;             /* some of OUT's work counts in place of FROM's */
+    bool has_older;                 /* some of FROM's work is older than OUT's */
 };
 
 static struct assessment assessment_begin(const struct run *run, const struct student *who,
-                                          const struct student_result *earlier)
+                                          struct student_result *earlier)
 {
     struct student_result *result = record_new(&student_result_schema);
     student_assign(&result->student, who);
@@ -99,14 +100,39 @@ struct row *student_fail(const struct run *run, const struct student *who, const
     return assessment_save(&assessment);
 }
 
-static struct lesson_result *judge_offer(struct grader *grader, const struct lesson *lesson,
-                                         const struct offer *offer, struct history *history)
+/* The verdict on a file, with nothing yet about where it came from. A current result that has one
+ * for the same bytes gives it up, and keeps only what it says about the file's origin. */
+static struct lesson_result *verdict_on(const struct assessment *assessment,
+                                        const struct lesson *lesson, GBytes *file,
+                                        const char *sha256)
+{
+    const struct student_result *earlier = assessment->earlier;
+    struct lesson_result *was =
+        earlier && earlier->is_current ? records_find(earlier->total.lessons, lesson->id) : NULL;
+    if (!was || strcmp(was->sha256, sha256) != 0)
+        return grade_file(assessment->run->grader, lesson, file);
+    struct lesson_result *verdict = record_new(&lesson_result_schema);
+    struct lesson_result empty = *verdict;
+    *verdict = *was;
+    *was = empty;
+    record_set(&was->file, verdict->file);
+    record_set(&was->note, verdict->note);
+    was->from_earlier_run = verdict->from_earlier_run;
+    record_set(&verdict->file, NULL);
+    record_set(&verdict->note, NULL);
+    verdict->from_earlier_run = false;
+    return verdict;
+}
+
+static struct lesson_result *judge_offer(const struct assessment *assessment,
+                                         const struct lesson *lesson, const struct offer *offer,
+                                         struct history *history)
 {
     struct lesson_result *verdict =
         offer->file
-            ? grade_file(grader, lesson, offer->file)
-            : result_without_work(grader, lesson, offer->failed ? STATUS_ERROR : STATUS_MISSING,
-                                  offer->absence);
+            ? verdict_on(assessment, lesson, offer->file, history->graded)
+            : result_without_work(assessment->run->grader, lesson,
+                                  offer->failed ? STATUS_ERROR : STATUS_MISSING, offer->absence);
     record_set(&verdict->file, offer->path);
     bool doubted =
         (offer->certainty == SURE_IF_PASSED && verdict->status != STATUS_PASSED) ||
@@ -145,7 +171,7 @@ static struct lesson_result *judge_kept(struct assessment *assessment, const str
     if (!history->kept)
         return result_without_work(grader, lesson, STATUS_ERROR,
                                    "Neither FROM nor OUT has this student's file.");
-    struct lesson_result *verdict = grade_file(grader, lesson, history->kept);
+    struct lesson_result *verdict = verdict_on(assessment, lesson, history->kept, history->graded);
     record_set(&verdict->file, was && *was->file ? was->file : lesson->file);
     if (history->mended)
         record_printf(&verdict->note, "%s was graded as the instructor mended it.", lesson->id);
@@ -168,10 +194,13 @@ static struct lesson_result *judge_kept(struct assessment *assessment, const str
 }
 
 static struct row *judge(const struct run *run, const struct student *who, const GArray *offers,
-                         GPtrArray *listing, const struct student_result *earlier)
+                         GPtrArray *listing, struct student_result *earlier)
 {
     static const struct offer nothing;
     struct assessment assessment = assessment_begin(run, who, earlier);
+    assessment.result->is_current = true;
+    if (earlier)
+        earlier->is_current = seal_holds(run, earlier);
     g_ptr_array_unref(assessment.result->files);
     assessment.result->files = g_ptr_array_ref(listing);
     for (guint i = 0; i < run->lessons->len; i++) {
@@ -183,7 +212,7 @@ static struct row *judge(const struct run *run, const struct student *who, const
         bool taken =
             offer && choice == TAKE_OFFER && (offer->file || offer->failed || !history->kept);
         struct lesson_result *verdict =
-            taken ? judge_offer(run->grader, lesson, offer, history)
+            taken ? judge_offer(&assessment, lesson, offer, history)
                   : judge_kept(&assessment, lesson, offer, history, choice);
         assessment_add(&assessment, verdict, history,
                        taken && offer->file ? offer->file : history->kept);

@@ -45,16 +45,17 @@ static void add_function(GString *page, const struct function_result *function)
     add_block(page, "It printed:", function->finding.printed);
 }
 
-/* As an image, a picture can run no script, and its ids do not meet another's. */
-static void add_tree(GString *page, const struct lesson_result *lesson)
+/* As an image, a picture can run no script, and its ids do not clash with another's. Returns
+ * false if it could not be drawn. */
+static bool add_tree(GString *page, const struct lesson_result *lesson)
 {
     if (!*lesson->tree)
-        return;
+        return true;
     g_autoptr(GError) error = NULL;
     g_autofree char *svg = picture_svg(lesson->tree, &error);
     if (!svg) {
         html_add(page, "<p class=\"quiet\">The tree could not be drawn: %s</p>\n", error->message);
-        return;
+        return false;
     }
     g_autofree char *encoded = g_base64_encode((const guchar *)svg, strlen(svg));
     g_string_append_printf(page,
@@ -62,6 +63,7 @@ static void add_tree(GString *page, const struct lesson_result *lesson)
                            "<img alt=\"A token tree drawn from your outputs\" "
                            "src=\"data:image/svg+xml;base64,%s\"></figure></details>\n",
                            lesson->status == STATUS_FAILED ? " open" : "", encoded);
+    return true;
 }
 
 static void add_source(GString *page, const struct lesson_result *lesson, GBytes *file)
@@ -85,7 +87,7 @@ static void add_source(GString *page, const struct lesson_result *lesson, GBytes
     html_add(page, "</details>\n");
 }
 
-static void add_lesson(GString *page, const struct lesson_result *lesson, GBytes *file)
+static void add_lesson(GString *page, const struct lesson_result *lesson, GBytes *file, bool *whole)
 {
     html_add(page,
              "<section id=\"%s\">\n<h2>%s <span class=\"tag %s\">%s</span>"
@@ -105,7 +107,7 @@ static void add_lesson(GString *page, const struct lesson_result *lesson, GBytes
         add_function(page, function);
     if (lesson->status == STATUS_FAILED)
         add_block(page, "The compiler warned:", lesson->warnings);
-    add_tree(page, lesson);
+    *whole &= add_tree(page, lesson);
     add_groups(page, lesson);
     add_source(page, lesson, file);
     html_add(page, "</section>\n");
@@ -128,8 +130,9 @@ static void add_files(GString *page, const GPtrArray *files)
 }
 
 char *feedback_page(const struct run *run, const struct student_result *result,
-                    const GPtrArray *files)
+                    const GPtrArray *files, bool *whole)
 {
+    *whole = true;
     const struct student *who = &result->student;
     const GPtrArray *lessons = result->total.lessons;
     GString *page = page_begin(run, run_title(run), who->name);
@@ -156,7 +159,7 @@ char *feedback_page(const struct run *run, const struct student_result *result,
     }
     html_add(page, "</table>\n");
     for (size_t i = 0; i < lessons->len; i++)
-        add_lesson(page, lessons->pdata[i], files->pdata[i]);
+        add_lesson(page, lessons->pdata[i], files->pdata[i], whole);
     add_files(page, result->files);
     return page_end(page);
 }

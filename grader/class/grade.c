@@ -11,6 +11,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 struct batch {
     struct run *run;
@@ -78,6 +81,10 @@ static bool grade_students(struct run *run, const GPtrArray *students, GError **
             return false;
     }
     g_ptr_array_set_size(run->rows, (int)students->len);
+#ifdef __GLIBC__
+    /* Reading the cases left many small free blocks, which every job would otherwise merge anew. */
+    malloc_trim(0);
+#endif
     struct batch batch = {run, students, 0, g_get_monotonic_time()};
     show_progress(&batch);
     pool_run(students->len, grade_job, &row_schema, job_done, &batch);

@@ -14,9 +14,10 @@ const char *status_words(enum status status);
 /* A score, or a dash for NaN. */
 struct figure score_figure(double score);
 
-/* The two kinds of page, in feedback.c and overview.c. files has each lesson's GBytes, or NULL. */
+/* The two kinds of page, in feedback.c and overview.c. files has each lesson's GBytes, or NULL.
+ * *whole tells whether every tree could be drawn. */
 char *feedback_page(const struct run *run, const struct student_result *result,
-                    const GPtrArray *files);
+                    const GPtrArray *files, bool *whole);
 char *overview_page(const struct run *run, const GPtrArray *moves);
 
 #endif

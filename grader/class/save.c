@@ -2,6 +2,7 @@
 
 #include "class/match.h"
 #include "class/page.h"
+#include "class/seal.h"
 #include "core/base/files.h"
 
 #include <math.h>
@@ -121,23 +122,30 @@ struct row *student_save(const struct run *run, struct student_result *result,
     if (run->assignment)
         record_set(&result->assignment, run->assignment->name);
     result->state = result_state(result);
-    g_autofree char *page = feedback_page(run, result, files);
+    bool repeats = earlier && student_result_repeats(result, earlier);
+    bool whole = false;
+    g_autofree char *page =
+        repeats && earlier->is_current ? NULL : feedback_page(run, result, files, &whole);
     g_autofree char *page_path = run_path(run, "feedback/%s.html", key);
     g_autofree char *result_path = run_path(run, "results/%s.json", key);
     g_autoptr(GError) error = NULL;
     struct row *row = row_new(result);
-    bool saved = file_write(page_path, page, &error);
+    bool saved = !page || file_write(page_path, page, &error);
     for (guint i = 0; saved && i < run->lessons->len; i++)
         saved = save_file(run, key, run->lessons->pdata[i], files->pdata[i], &error);
-    if (saved && student_result_write(result, result_path, earlier, &error))
+    saved = saved && (repeats || student_result_write(result, result_path, &error));
+    if (saved && whole && result->is_current)
+        seal_write(run, result);
+    if (saved)
         return row;
     /* The earlier result keeps its history, but must not pass for this run's. */
-    g_autorecord struct student_result *stale = earlier ? record_copy(earlier) : NULL;
+    g_autorecord struct student_result *stale =
+        earlier ? record_from_json(&student_result_schema, earlier->as_read, NULL) : NULL;
     if (stale) {
         stale->total.score = NAN;
         stale->state = STATE_ERROR;
     }
-    if (!stale || !student_result_write(stale, result_path, NULL, NULL))
+    if (!stale || !student_result_write(stale, result_path, NULL))
         remove(result_path);
     row->state = STATE_ERROR;
     row->score = NAN;

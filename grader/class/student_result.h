@@ -42,6 +42,8 @@ struct student_result {
     GPtrArray *histories; /* of struct history; none in results of older versions */
     char *assignment;
     enum state state;
+    /* These are not saved. */
+    bool is_current; /* its verdicts are what this grader gives now */
     json_t *as_read; /* the file that it came from, or NULL */
 };
 
@@ -51,8 +53,10 @@ extern const struct schema listed_file_schema, history_schema, student_result_sc
  * and otherwise tells whether the file, even if refused, is JSON with a list of lessons. */
 struct student_result *student_result_read(const char *path, bool *is_result, GError **error);
 
-/* Write a result, unless the file says the same already. earlier was read from it, or is NULL. */
-bool student_result_write(const struct student_result *result, const char *path,
-                          const struct student_result *earlier, GError **error);
+bool student_result_write(const struct student_result *result, const char *path, GError **error);
+
+/* Whether a result says the same as the file that `earlier` was read from. */
+bool student_result_repeats(const struct student_result *result,
+                            const struct student_result *earlier);
 
 #endif

@@ -292,6 +292,18 @@ START_TEST(nobody_is_graded_without_confinement)
 }
 END_TEST
 
+START_TEST(a_rerun_keeps_only_what_nobody_has_touched)
+{
+    write_class();
+    assert_run(0, GRADE
+               "--from=work && cp -R out first && touch mark\n"
+               "sed 's/\"score\": 0/\"score\": 9/' first/results/ed.json > out/results/ed.json\n"
+               "echo >> out/feedback/bo.html && " GRADE "--from=work && diff -r first out");
+    assert_run(0, "find out/feedback out/results -type f -newer mark | sort | xargs");
+    ck_assert_str_eq(output, "out/feedback/bo.html out/feedback/ed.html out/results/ed.json\n");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("class: runs");
@@ -308,5 +320,6 @@ Suite *test_suite(void)
                         G_N_ELEMENTS(damage));
     tcase_add_test(tests, nothing_of_the_instructors_is_replaced);
     tcase_add_test(tests, nobody_is_graded_without_confinement);
+    tcase_add_test(tests, a_rerun_keeps_only_what_nobody_has_touched);
     return suite;
 }
