@@ -21,9 +21,20 @@ struct figures {
     jmp_buf stop;
 };
 
+static bool stopped; /* whether any lesson's code was left part of the way through */
+
+/* Such code cannot free what it holds, and the run ends with its error. The leak sanitizer asks
+ * this at exit, so every other run is still checked. */
+int __lsan_is_turned_off(void); // NOLINT(*-reserved-identifier,cert-dcl*,*-identifier-naming)
+int __lsan_is_turned_off(void)  // NOLINT(*-reserved-identifier,cert-dcl*,*-identifier-naming)
+{
+    return stopped;
+}
+
 /* Leave the lesson's code if an error has been set. */
 static void stop_on_error(struct figures *figures)
 {
+    stopped |= figures->error != NULL;
     if (figures->error)
         longjmp(figures->stop, 1);
 }
