@@ -11,7 +11,7 @@
 #define SAMPLER "exercises/14-sampler/sampler.c"
 #define SAMPLING "exercises/03-sampling/sampling.c"
 
-/* Each test starts with finished exercises, and without the timing, which takes most of the time. */
+/* Each test starts with finished exercises, and without the timing, which is slow. */
 static void finish_exercises(void)
 {
     assert_run(0, "rm -rf solutions && cp -R \"$TOP/lessons/14-sampler\" lessons/ &&\n"
