@@ -12,8 +12,10 @@ VARIANT_FLAGS_strict = -Wconversion -Werror
 B := build$(if $(VARIANT),/$(VARIANT))
 
 include grader/setup/settings.mk
-# make expands a $ in whatever it exports, and these hold users' own text.
-unexport $(takes.grade) $(takes.class-one) $(if $(filter generate,$(MAKECMDGOALS)),$(takes.generate))
+# make expands a $ in whatever it exports, and these hold users' own text. Since 4.4 it also exports
+# to $(shell), so this comes before any, such as the one that lists the sampler's settings.
+unexport $(takes.grade) $(takes.class-one) $(settings.generate)
+unexport $(if $(filter generate,$(MAKECMDGOALS)),$(settings.sampler))
 
 .DEFAULT_GOAL := grade
 .DELETE_ON_ERROR:

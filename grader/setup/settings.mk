@@ -3,6 +3,7 @@
 # The sampler's settings that have a range for the course. Only make generate starts this awk.
 settings.sampler = $(shell awk -F '[^A-Za-z_]+' '$$2 == "ROW" { name = $$3 } \
                                 /\.course =/ { print toupper(name) }' lib/support/settings.h)
+settings.generate := SEED TOKENS DATA SERVER MODEL PROMPT FROM
 
 # Each target, and the settings that it takes.
 takes.grade             := LESSON FROM JSON STRICT
@@ -13,7 +14,7 @@ takes.debug             := LESSON
 takes.coverage          := LESSON FROM
 takes.submit            := LESSON ASSIGNMENT OUT
 takes.update            := FROM OUT
-takes.generate           = SEED TOKENS $(settings.sampler) DATA SERVER MODEL PROMPT FROM
+takes.generate           = $(settings.generate) $(settings.sampler)
 takes.help              :=
 takes.clean             :=
 takes.programs          :=
