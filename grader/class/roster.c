@@ -19,6 +19,8 @@ static const char *const patterns[SOURCES] = {
     /* The default group has no number. */
     [FROM_MOODLE] = "(?s)^(?<name>.*?)(?:_(?<id>\\d+))?_assignsubmission_[a-z]+_?(?<file>.*)",
     [FROM_GRADESCOPE] = "^(?<name>submission_\\d+)$",
+    [FROM_BRIGHTSPACE] = "(*FAIL)",
+    [FROM_BLACKBOARD] = "(*FAIL)",
 };
 
 struct sorter {

@@ -9,7 +9,8 @@ enum {
     KEY_BYTES = 120
 };
 
-const char *const source_names[] = {"folder", "canvas", "moodle", "gradescope", NULL};
+const char *const source_names[] = {"folder",      "canvas",     "moodle", "gradescope",
+                                    "brightspace", "blackboard", NULL};
 
 DEFINE_SCHEMA(student_schema, struct student, {"key", TEXT_AT(struct student, key), MEMBER_NEEDED},
               {"name", TEXT_AT(struct student, name), MEMBER_ALWAYS},
@@ -57,12 +58,17 @@ char *name_words(const char *name)
     return g_strstrip(g_strjoinv(" ", words));
 }
 
-GDateTime *time_parse(const char *text)
+GDateTime *time_parse_in(const char *text, GTimeZone *zone)
 {
     /* A deadline of 23:59 lasts to the end of that minute. */
     g_autofree char *whole = text_replace(text, "([ T]\\d\\d:\\d\\d)(?!:)", "\\1:59.999999");
     g_autofree char *iso = text_replace(whole, " +(?=[-+Z])", "");
-    return g_date_time_new_from_iso8601(iso, NULL);
+    return g_date_time_new_from_iso8601(iso, zone);
+}
+
+GDateTime *time_parse(const char *text)
+{
+    return time_parse_in(text, NULL);
 }
 
 guint64 submission_order(const struct student *who)

@@ -9,6 +9,8 @@ enum source {
     FROM_CANVAS,
     FROM_MOODLE,
     FROM_GRADESCOPE,
+    FROM_BRIGHTSPACE,
+    FROM_BLACKBOARD,
     SOURCES
 };
 extern const char *const source_names[];
@@ -18,8 +20,10 @@ struct student {
     char *name, *id, *email;
     enum source source;
     bool late;
-    bool id_unsure;     /* the id may be the number at the end of a group's name */
-    char *submitted;    /* the time, which only Gradescope tells */
+    bool id_unsure; /* the id may be the number at the end of a group's name */
+    /* When the work was handed in, for time_parse_in; "" if the service does not say. It is ISO
+     * 8601 with no more than the service gives, so it may lack the seconds and the zone. */
+    char *submitted;
     char *listed_as;    /* the name in the download, if a sheet has since given a better one */
     char *unsubmitted;  /* Moodle's status, if it says that the work was not handed in */
     GPtrArray *members; /* the names in a group */
@@ -46,6 +50,9 @@ char *name_words(const char *name);
 
 /* A time with its zone, as Gradescope writes it, perhaps without seconds. NULL for other text. */
 GDateTime *time_parse(const char *text);
+
+/* The same, but a time that names no zone is read in this one. */
+GDateTime *time_parse_in(const char *text, GTimeZone *zone);
 
 /* A number that is higher for a later submission to Gradescope; 0 for other work. */
 guint64 submission_order(const struct student *who);
