@@ -53,6 +53,8 @@ static void carry_over(const struct assessment *assessment, const struct student
         record_set(&who->unsubmitted, was->unsubmitted);
     if (assessment->has_older || (assessment->keeps_earlier && was->late))
         who->late = was->late;
+    if (assessment->has_older)
+        record_set(&who->attachment, was->attachment);
     if (assessment->has_older && *was->submitted)
         record_set(&who->submitted, was->submitted);
 }

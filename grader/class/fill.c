@@ -275,10 +275,10 @@ static char *fill_row(struct filler *filler, guint row, const char *id)
 GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct entered *entered,
                    GPtrArray *notes, struct filling *filling)
 {
-    g_autofree int *owners = g_new(int, sheet->rows->len);
+    int *owners = g_new(int, sheet->rows->len);
     g_autofree int *balance = g_new0(int, (gsize)entered->column->runs);
     g_autofree bool *is_group = g_new0(bool, sheet->rows->len);
-    *filling = (struct filling){0};
+    *filling = (struct filling){.owners = owners};
     struct filler filler = {sheet,   students, entered,  notes, owners,
                             balance, 0,        is_group, NULL,  filling};
     find_owners(&filler);

@@ -227,6 +227,9 @@ static bool deliver(struct sorter *sorter, const struct entry *entry, const char
             record_set(&student->who->email, person->email);
         if (person && *person->submitted)
             record_set(&student->who->submitted, person->submitted);
+        if (g_ascii_strtoull(upload, NULL, 10) >
+            g_ascii_strtoull(student->who->attachment, NULL, 10))
+            record_set(&student->who->attachment, upload);
         student->who->late |= *late != '\0';
         /* If the name is a group's that ends in a number, that number was taken for the id. */
         student->who->id_unsure |=

@@ -22,6 +22,7 @@ DEFINE_SCHEMA(student_schema, struct student, {"key", TEXT_AT(struct student, ke
               {"id_unsure", FLAG_AT(struct student, id_unsure)},
               {"unsubmitted", TEXT_AT(struct student, unsubmitted)},
               {"listed_as", TEXT_AT(struct student, listed_as)},
+              {"attachment", TEXT_AT(struct student, attachment)},
               {"members", TEXTS_AT(struct student, members)});
 
 void student_assign(struct student *to, const struct student *from)

@@ -24,6 +24,7 @@ struct student {
     /* When the work was handed in, for time_parse_in; "" if the service does not say. It is ISO
      * 8601 with no more than the service gives, so it may lack the seconds and the zone. */
     char *submitted;
+    char *attachment;   /* Canvas's number for a file of the submission, which feedback must name */
     char *listed_as;    /* the name in the download, if a sheet has since given a better one */
     char *unsubmitted;  /* Moodle's status, if it says that the work was not handed in */
     GPtrArray *members; /* the names in a group */

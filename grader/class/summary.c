@@ -273,6 +273,7 @@ int run_finish(struct run *run, bool diagnose)
     struct filling filling = {0};
     g_autoptr(GBytes) grades = g_string_free_to_bytes(grades_table(run));
     g_autoptr(GBytes) sheet = filled_sheet(run, file, &filling);
+    g_autofree int *owners = filling.owners;
     name_students(run);
     if (!write_scores(run, "grades.csv", grades, &file->grades_hash, &error) ||
         !write_scores(run, "gradebook.csv", sheet, &file->gradebook_hash, &error) ||
