@@ -4,6 +4,7 @@
 #include "class/assess.h"
 #include "class/diagnoses.h"
 #include "class/progress.h"
+#include "class/returns.h"
 #include "class/summary.h"
 #include "class/table.h"
 #include "core/base/files.h"
@@ -47,7 +48,7 @@ static void job_done(size_t index, void *row, void *data)
 static bool grade_students(struct run *run, const GPtrArray *students, GError **error)
 {
     struct grader *grader = run->grader;
-    if (!may_grade_others(grader, error) || !run_claim(run, error))
+    if (!may_grade_others(grader, error) || !run_claim(run, error) || !returns_withdraw(run, error))
         return false;
     FOR_EACH (const struct lesson, lesson, run->lessons) {
         /* Drawing once loads the lesson's plug-in. */

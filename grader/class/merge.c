@@ -3,6 +3,7 @@
 
 #include "class/assess.h"
 #include "class/history.h"
+#include "class/returns.h"
 #include "class/save.h"
 #include "class/summary.h"
 #include "core/base/files.h"
@@ -202,7 +203,7 @@ static void *merge_job(size_t index, void *data)
 static bool merge(struct merger *merger, GError **error)
 {
     struct run *run = merger->run;
-    if (!run_claim(run, error))
+    if (!run_claim(run, error) || !returns_withdraw(run, error))
         return false;
     g_ptr_array_extend_and_steal(run->notes, g_steal_pointer(&merger->notes));
     g_ptr_array_sort(merger->keys, compare_texts);

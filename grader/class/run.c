@@ -9,9 +9,9 @@
 struct class_settings class_settings;
 
 /* What a run replaces. */
-static const char *const written[] = {"results",   "feedback",   "files",
-                                      "stubs",     "grades.csv", "notes.csv",
-                                      "moved.csv", "index.html", "gradebook.csv"};
+static const char *const written[] = {"results",       "feedback",     "files",     "stubs",
+                                      "grades.csv",    "notes.csv",    "moved.csv", "index.html",
+                                      "gradebook.csv", "feedback.zip", "mail.csv"};
 
 char *run_path(const struct run *run, const char *format, ...)
 {
@@ -182,6 +182,7 @@ void run_free(struct run *run)
     g_clear_pointer(&run->due, g_date_time_unref);
     g_free(run->out);
     g_free(run->style);
+    g_free(run->token);
     g_ptr_array_unref(run->rows);
     g_ptr_array_unref(run->notes);
     g_free(run);

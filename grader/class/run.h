@@ -19,6 +19,7 @@ typedef struct run {
     char *style;         /* of the pages */
     struct sheet *sheet; /* NULL if none was given */
     GDateTime *due;      /* NULL if none was given */
+    char *token;         /* tells this run from a later one in OUT, once it has begun */
     GPtrArray *rows;     /* of struct row, in the order of the keys */
     GPtrArray *notes;    /* of struct note */
 } Run;

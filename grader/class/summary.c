@@ -3,6 +3,7 @@
 #include "class/diagnoses.h"
 #include "class/page.h"
 #include "class/report.h"
+#include "class/returns.h"
 #include "class/tally.h"
 #include "core/base/files.h"
 
@@ -274,6 +275,7 @@ int run_finish(struct run *run, bool diagnose)
     g_autoptr(GBytes) grades = g_string_free_to_bytes(grades_table(run));
     g_autoptr(GBytes) sheet = filled_sheet(run, file, &filling);
     g_autofree int *owners = filling.owners;
+    g_autoptr(Returns) returns = returns_plan(run, owners);
     name_students(run);
     if (!write_scores(run, "grades.csv", grades, &file->grades_hash, &error) ||
         !write_scores(run, "gradebook.csv", sheet, &file->gradebook_hash, &error) ||
@@ -282,6 +284,8 @@ int run_finish(struct run *run, bool diagnose)
     run_report(run, moved, &filling);
     if (diagnose)
         diagnose_class(run, file, moved);
+    if (!returns_write(run, returns, &error))
+        return fault(error);
     bool failed = run->sheet && !sheet;
     FOR_EACH (const struct row, row, run->rows)
         failed |= row->state == STATE_ERROR;
