@@ -142,6 +142,8 @@ START_TEST(a_whole_handout_holds_no_answer_and_grades)
     assert_links_hold("whole");
     assert_citations_hold("whole");
 
+    /* Optimising the transformer's kernels a second time would show nothing new. */
+    g_setenv("CFLAGS", "-O0", TRUE);
     assert_run(0, "cd whole && make help");
     assert_has(output, "make submit");
     assert_run(1, "cd whole && make help | grep -E 'make (tables|handout|class|lesson|lint) '");
@@ -195,6 +197,22 @@ START_TEST(a_later_release_keeps_work_and_earlier_lessons)
     assert_run(0, "\"$BIN/author\" tables --lesson=06 && " HANDOUT
                   "handout --out='a term' --lesson=06 && "
                   "grep 'A fix' 'a term/exercises/06-paths/paths.c'");
+}
+END_TEST
+
+/* Each leaves a generated file of lesson 06 out of date. */
+static const char *const late_edits[][3] = {
+    {"solutions/06-paths/paths.c", "#include", "/* A fix. */\n#include"},
+    {"lessons/06-paths/paths.c", "#include", "/* A fix. */\n#include"},
+    {"data/tables/06-paths.json", "{", "{ "},
+};
+
+START_TEST(an_edit_after_one_handout_is_noticed_by_the_next)
+{
+    assert_run(0, "for i in 1 2; do " HANDOUT "handout --out=out --lesson=06 || exit; done");
+    edit_text(late_edits[_i][0], late_edits[_i][1], late_edits[_i][2]);
+    assert_run(2, HANDOUT "handout --out=out --lesson=06");
+    assert_has(output, "run `make tables`");
 }
 END_TEST
 
@@ -298,6 +316,8 @@ Suite *test_suite(void)
     tcase_add_test(handout, a_whole_handout_holds_no_answer_and_grades);
     tcase_add_test(handout, the_seed_is_made_once_and_changes_nothing_in_a_handout);
     tcase_add_test(handout, a_later_release_keeps_work_and_earlier_lessons);
+    tcase_add_loop_test(handout, an_edit_after_one_handout_is_noticed_by_the_next, 0,
+                        G_N_ELEMENTS(late_edits));
     tcase_add_test(handout, a_handout_has_the_settings_of_its_own_lessons);
     tcase_add_loop_test(handout, a_bad_call_writes_nothing, 0, G_N_ELEMENTS(bad_calls));
     tcase_add_test(handout, an_emptied_clone_is_no_place_for_a_handout);
