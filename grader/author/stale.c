@@ -69,8 +69,11 @@ struct search {
 
 static void add_word(struct word_set *set, const char *text, enum weight weight)
 {
+    static GRegex *is_word;
+    if (!is_word)
+        is_word = g_regex_new("^(?!#\\d+$|<end>$).*\\pL", 0, 0, NULL);
     g_autofree char *bare = g_strstrip(text_safe(text));
-    if (!g_regex_match_simple("^(?!#\\d+$|<end>$).*\\pL", bare, 0, 0))
+    if (!g_regex_match(is_word, bare, 0, NULL))
         return;
     g_hash_table_add(set->all, g_strdup(bare));
     if (weight == FORGOTTEN)
@@ -185,11 +188,16 @@ static bool lesson_uses(const struct lesson *lesson, const char *set)
     return false;
 }
 
+/* A pattern that is run over every lesson's files, so it is worth optimising. */
+static GRegex *search_pattern(const char *pattern)
+{
+    return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
+}
+
 /* Report each line of a file on which the pattern starts to match, and return whether one does. */
-static bool report_lines(GString *report, const struct lesson_file *file, const char *pattern,
+static bool report_lines(GString *report, const struct lesson_file *file, const GRegex *regex,
                          const char *advice)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int reported = 0;
     for (g_regex_match(regex, file->text, 0, &match); g_match_info_matches(match);
@@ -219,9 +227,11 @@ static void find_former(const struct search *search, const char *set, const char
 {
     g_autofree char *escaped = g_regex_escape_string(word, -1);
     g_autofree char *core = text_replace(escaped, "\\s+", "(?:\\\\s|\\\\n *[>*])+");
-    g_autofree char *bare = g_strdup_printf("(?i)(?<!" LETTER ")%s(?!" LETTER ")", core);
-    g_autofree char *quoted = g_strdup_printf(
+    g_autofree char *bare_text = g_strdup_printf("(?i)(?<!" LETTER ")%s(?!" LETTER ")", core);
+    g_autofree char *quoted_text = g_strdup_printf(
         "(?i)(?<!" LETTER ")" OPENS "%s" CLOSES "(?!" LETTER ")|(?-i)(?:^|\\| )%s \\|", core, core);
+    g_autoptr(GRegex) bare = search_pattern(bare_text);
+    g_autoptr(GRegex) quoted = search_pattern(quoted_text);
     g_autofree char *advice =
         g_strdup_printf("still says \"%s\", which data/%s.json no longer has", word, set);
     g_auto(GStrv) parts = g_strsplit(word, " ", -1);
@@ -275,9 +285,11 @@ char *stale_check(const struct course *course, GString *notes, GError **error)
     g_autorecord struct words_file *old = record_read(&words_file_schema, WORDS_FILE, NULL);
     FOR_EACH (const struct word_set, former, old ? old->sets : NULL)
         compare_set(&search, former);
+    g_autoptr(GRegex) citation =
+        search_pattern("(?:^|[\\s`(]|\\.\\./)(?:data|solutions)/[\\w/-]+\\.\\w");
     FOR_EACH (const struct lesson_file, file, files) {
         if (g_str_has_suffix(file->path, ".md"))
-            report_lines(notes, file, "(?:^|[\\s`(]|\\.\\./)(?:data|solutions)/[\\w/-]+\\.\\w",
+            report_lines(notes, file, citation,
                          "cites a file that a handout may lack; the figure SET:source says where a "
                          "data set comes from");
     }
