@@ -125,7 +125,7 @@ static bool compile(const struct grader *grader, const struct lesson *lesson,
     g_autofree char *common =
         g_strdup_printf("-g -O0 -Werror=implicit-function-declaration -ffp-contract=off -Ilessons "
                         "-Ilessons/%s -Igrader "
-                        "-Igrader/include -Igrader/student/standalone -Ilib/include %s",
+                        "-Igrader/include -Igrader/student/standalone -Ilib -Ilib/include %s",
                         lesson->id, flags);
     g_auto(GStrv) words = g_strsplit(common, " ", -1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -182,17 +182,9 @@ bool standalone_build(struct grader *grader, const struct lesson *lesson, const 
                                "-o",
                                object,
                                NULL};
-    /* The order of the first three matters; see runtime.h. */
-    const char *const whole[] = {"grader/student/standalone/runtime.c",
-                                 object,
-                                 cases,
-                                 "grader/worker/helpers.c",
-                                 "grader/worker/outputs.c",
-                                 "lib/support/rank.c",
-                                 "-o",
-                                 program,
-                                 "-lm",
-                                 NULL};
+    /* The order of the three files matters; see runtime.h. */
+    const char *const whole[] = {
+        "grader/student/standalone/runtime.c", object, cases, "-o", program, "-lm", NULL};
     files_remove(folder);
     return graded && write_cases(lesson, graded, &recorder, tests, cases, error) &&
            compile(grader, lesson, program_dialect_flags(graded), flags, own, error) &&
