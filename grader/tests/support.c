@@ -1,5 +1,7 @@
 #include "tests/support.h"
 
+#include "tests/mirror.h"
+
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -47,60 +49,23 @@ void edit_text(const char *path, const char *from, const char *to)
  * starts from that snapshot. Only what a test changed is copied back: the grader's caches know a
  * file by its inode, so a whole new copy would have every test compile the course again. */
 
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
-
 /* What the grader makes from the course alone, and keeps under a hash of its inputs. */
-#define SHARED "^\\./build/(jail-\\w+|cache/(glue|hidden|pictures|solutions|\\w+\\.gch))$"
+#define SHARED "^\\./build/(jail-\\w+|cache/(current|glue|hidden|pictures|solutions|\\w+\\.gch))$"
 
 static char *snapshot;
 
-static bool is_unchanged(const struct stat *now, const struct stat *then)
+static bool is_shared(const char *path)
 {
-    return now->st_mode == then->st_mode && now->st_uid == then->st_uid &&
-           (S_ISDIR(now->st_mode) ||
-            (now->st_size == then->st_size && now->st_mtim.tv_sec == then->st_mtim.tv_sec &&
-             now->st_mtim.tv_nsec == then->st_mtim.tv_nsec));
-}
-
-/* Make a path in the scratch course what it is in the snapshot. */
-static void restore(const char *path)
-{
-    if (g_str_has_prefix(path, "./build/") && g_regex_match_simple(SHARED, path, 0, 0))
-        return;
-    g_autofree char *original = g_build_filename(snapshot, path, NULL);
-    struct stat now;
-    struct stat then;
-    bool wanted = lstat(original, &then) == 0;
-    if (!wanted || lstat(path, &now) != 0 || !is_unchanged(&now, &then)) {
-        files_remove(path);
-        g_autofree char *from = g_shell_quote(original);
-        g_autofree char *to = g_shell_quote(path);
-        if (wanted)
-            assert_run(0, "cp -RPp %s %s", from, to);
-        return;
-    }
-    if (!S_ISDIR(now.st_mode))
-        return;
-    /* First what is there, then what has gone. */
-    for (int gone = 0; gone < 2; gone++) {
-        g_autoptr(GDir) folder = g_dir_open(gone ? original : path, 0, NULL);
-        for (const char *name; (name = g_dir_read_name(folder));) {
-            g_autofree char *inner = g_build_filename(path, name, NULL);
-            if (!gone || lstat(inner, &now) != 0)
-                restore(inner);
-        }
-    }
+    return g_str_has_prefix(path, "./build/") && g_regex_match_simple(SHARED, path, 0, 0);
 }
 
 static void start_test(void)
 {
     ck_assert(chdir(scratch) == 0);
     if (g_file_test(snapshot, G_FILE_TEST_EXISTS))
-        restore(".");
+        mirror(snapshot, ".", is_shared);
     else
-        assert_run(0, "cp -RPp . \"$PWD.snapshot\"");
+        mirror(".", snapshot, is_shared);
 }
 
 static void lay_out_course(void)
@@ -115,11 +80,13 @@ static void lay_out_course(void)
                   "lib/support grader/core/base/wire.h grader/core/run/jail.sh "
                   "grader/core/verdict/page.css grader/student/page "
                   "grader/student/standalone grader/student/coverage.sh; do\n"
-                  "    cp -R \"$TOP/$part\" $part || exit\n"
+                  "    cp -Rp \"$TOP/$part\" $part || exit\n"
                   "done; rm -f solutions/seed solutions/released.json");
-    /* Compiled solutions and mistakes are kept by their text, so each is compiled once for all. */
-    assert_run(0, "mkdir -p \"$BIN/../tests/solutions\" &&"
-                  "ln -s \"$BIN/../tests/solutions\" build/cache/solutions");
+    /* These caches go by the text of their sources, so every test program can use the same. */
+    assert_run(0, "for cache in solutions glue; do\n"
+                  "    mkdir -p \"$BIN/../tests/$cache\" && ln -s \"$BIN/../tests/$cache\" "
+                  "build/cache || exit\n"
+                  "done");
     g_autoptr(GPtrArray) lessons = files_matching("lessons/*/lesson.json");
     for (guint i = 0; i < lessons->len; i++) {
         g_autofree char *folder = g_path_get_dirname(lessons->pdata[i]);

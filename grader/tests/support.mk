@@ -1,6 +1,6 @@
 # What the tests of every part under grader/ share.
 
-TEST_SUPPORT := $B/obj/grader/tests/support.o $B/libgrader.a
+TEST_SUPPORT := $B/obj/grader/tests/support.o $B/obj/grader/tests/mirror.o $B/libgrader.a
 ifeq ($(SYSTEM),linux)
 TEST_SUPPORT += $B/tests/launch $B/tests/shared_folder.so
 endif

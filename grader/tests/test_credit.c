@@ -126,7 +126,7 @@ START_TEST(nothing_of_the_second_run_is_kept)
         "if (sample_index((double[]){0, 1}, 2, 0)) puts(\"SECOND-RUN\");" COUNT("sample_index"));
     ck_assert_double_gt(caller->score, 2);
     assert_lacks(output, "SECOND-RUN");
-    assert_run(1, "grep -rq SECOND-RUN result.json build/cache build/trees");
+    assert_run(1, "grep -Rq SECOND-RUN result.json build/cache build/trees");
 }
 END_TEST
 

@@ -3,6 +3,7 @@
 #include "author/tests/edits.h"
 #include "core/base/record.h"
 #include "core/base/text.h"
+#include "tests/mirror.h"
 #include "tests/support.h"
 
 #include <stdio.h>
@@ -128,7 +129,11 @@ static bool try_edit(const char *set, guint32 seed, guint32 number)
         g_strdup_printf("seed %u, edit %u of %s:%s%s%s%s", seed, number, set,
                         parts & EDIT_NUMBERS ? " numbers" : "", parts & EDIT_WORDS ? " words" : "",
                         parts & EDIT_ORDER ? " order" : "", parts & EDIT_LENGTH ? " length" : "");
-    assert_run(0, "rm -r lessons data && cp -R \"$TOP/lessons\" \"$TOP/data\" .");
+    static const char *const edited[] = {"lessons", "data"};
+    for (size_t i = 0; i < G_N_ELEMENTS(edited); i++) {
+        g_autofree char *original = g_build_filename(g_getenv("TOP"), edited[i], NULL);
+        mirror(original, edited[i], NULL);
+    }
     edit_set(set, parts, random);
     g_autofree char *lessons = lessons_using(set);
     int code = run(TABLES " --lesson='%s'", lessons);

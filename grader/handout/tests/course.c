@@ -3,9 +3,8 @@
 /* The files keep their dates, so that make finds a copied build up to date. */
 static void complete_checkout(void)
 {
-    assert_run(0, "for part in Makefile grader lib lessons solutions docs .devcontainer "
-                  ".clang-format .gitattributes; do cp -Rp \"$TOP/$part\" . || exit; done\n"
-                  "rm -f solutions/seed solutions/released.json");
+    assert_run(0, "for part in Makefile grader lib docs .devcontainer "
+                  ".clang-format .gitattributes; do cp -Rp \"$TOP/$part\" . || exit; done");
 }
 
 TCase *add_checkout_case(Suite *suite, const char *name)

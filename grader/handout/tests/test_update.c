@@ -2,6 +2,7 @@
 #include "handout/tests/course.h"
 
 #include "core/pack/install.h"
+#include "tests/mirror.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -25,8 +26,8 @@ static void make_releases(void)
     g_autofree char *config = g_build_filename(scratch, "gitconfig", NULL);
     g_setenv("GIT_CONFIG_GLOBAL", config, TRUE);
     assert_run(0,
-               HANDOUT "handout --out=second --lesson=01,06 && cp -R second first && cd second &&"
-                       "git init -q && " COMMIT " && git clone -q . ../clone");
+               HANDOUT "handout --out=second --lesson=01,06 && cp -Rp second first && cd second &&"
+                       "git init -q && " COMMIT " && git repack -adq && git clone -q . ../clone");
     edit_text("solutions/" SOFTMAX, "#include", "/* A clearer comment. */\n#include");
     edit_text("solutions/" PATHS, "#include", "/* Another comment. */\n#include");
     assert_run(0, "rm docs/dropped.md && echo '# New.' > lib/new.mk &&"
@@ -38,12 +39,15 @@ static void make_releases(void)
                   " && git clone -q --bare . ../public.git");
     assert_run(0, "cp first/exercises/" SOFTMAX " work && printf '/* Mine. */\\r\\n' > mine.c &&"
                   "sed 's/#include/\\/* My note. *\\/ #include/' work >> mine.c");
+    /* Each test finds these folders nearly as it wants them, and copies only the difference. */
+    mirror("first", "copy", NULL);
+    mirror("first", "before", NULL);
 }
 
 static void start_copy(const char *release)
 {
-    assert_run(0, "rm -rf copy source* && cp -R %s copy && cp mine.c copy/exercises/" SOFTMAX,
-               release);
+    mirror(release, "copy", NULL);
+    assert_run(0, "cp mine.c copy/exercises/" SOFTMAX);
 }
 
 static void assert_updated(void)
@@ -174,7 +178,8 @@ static const char *const bad_sources[][2] = {
 START_TEST(a_bad_source_changes_nothing)
 {
     start_copy("second");
-    assert_run(0, "rm -rf copy/.git before && (%s) && cp -RP copy before", bad_sources[_i][0]);
+    assert_run(0, "rm -rf copy/.git && (%s)", bad_sources[_i][0]);
+    mirror("copy", "before", NULL);
     assert_run(2, "cd copy && " UPDATE "--from=../source");
     assert_has(output, bad_sources[_i][1]);
     assert_run(0, "diff -r --no-dereference copy before");
@@ -255,9 +260,10 @@ enum {
 START_TEST(an_update_that_is_killed_at_any_step_can_be_finished)
 {
     int resumed = 0;
+    mirror("second", "source", NULL);
     for (int step = 1;; step++) {
         start_copy("first");
-        assert_run(0, "cp -R second source && echo mine >> copy/README.md");
+        assert_run(0, "echo mine >> copy/README.md");
         if (run("cd copy && " DYING UPDATE "--from=../source", step) != KILLED)
             break;
         g_autofree char *first_output = g_strdup(output);
@@ -265,7 +271,8 @@ START_TEST(an_update_that_is_killed_at_any_step_can_be_finished)
             resumed++;
             assert_run(2, "cd copy && make grade");
             assert_has(output, "make update");
-            assert_run(0, "rm -rf source copy/build && cd copy && make update");
+            assert_run(0, "mv source away && rm -rf copy/build && (cd copy && make update) &&"
+                          "mv away source");
         } else {
             assert_run(0, "cd copy && make -n update && " UPDATE "--from=../source");
         }
@@ -283,7 +290,7 @@ START_TEST(a_handout_that_is_killed_is_completed_by_the_next)
     assert_run(0, "cp -R clone source.whole && " HANDOUT "handout --out=source.whole --lesson=02");
     int drafts = 0;
     for (int step = 1;; step += 5) {
-        assert_run(0, "rm -rf source && cp -R clone source");
+        mirror("clone", "source", NULL);
         if (run(DYING HANDOUT "handout --out=source --lesson=02", step) != KILLED)
             break;
         drafts += run("find source -name '*.tmp' | grep .") == 0;
