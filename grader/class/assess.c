@@ -1,5 +1,6 @@
 #include "class/assess.h"
 
+#include "class/dates.h"
 #include "class/history.h"
 #include "class/match.h"
 #include "class/save.h"
@@ -55,8 +56,19 @@ static void carry_over(const struct assessment *assessment, const struct student
         who->late = was->late;
     if (assessment->has_older)
         record_set(&who->attachment, was->attachment);
-    if (assessment->has_older && *was->submitted)
+    if (*was->submitted && (assessment->has_older || !*who->submitted))
         record_set(&who->submitted, was->submitted);
+}
+
+/* Where attempts are dated, the time is that of the latest one of which a file counts. */
+static void date_submission(struct student_result *result)
+{
+    gint64 latest = 0;
+    FOR_EACH (const struct history, history, result->histories)
+        latest = MAX(latest, json_integer_value(history->upload));
+    g_autofree char *time =
+        latest ? date_write(latest, result->student.source == FROM_BLACKBOARD) : NULL;
+    record_set(&result->student.submitted, time);
 }
 
 static struct row *assessment_save(struct assessment *assessment)
@@ -65,6 +77,8 @@ static struct row *assessment_save(struct assessment *assessment)
     g_autoptr(GPtrArray) files = assessment->files;
     if (assessment->earlier)
         carry_over(assessment, &assessment->earlier->student, &result->student);
+    if (source_dates_attempts(result->student.source))
+        date_submission(result);
     result_add_up(&result->total);
     return student_save(assessment->run, result, files, assessment->earlier);
 }
@@ -239,7 +253,7 @@ static bool has_result(const struct run *run, const char *key)
 
 static bool is_same_student(const struct run *run, const struct student *a, const struct student *b)
 {
-    if (a->source != b->source || (a->source != FROM_CANVAS && a->source != FROM_MOODLE) ||
+    if (a->source != b->source || a->source == FROM_FOLDERS || a->source == FROM_GRADESCOPE ||
         !*a->id || a->id_unsure || b->id_unsure)
         return false;
     if (strcmp(a->id, b->id) == 0)

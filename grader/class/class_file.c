@@ -17,7 +17,7 @@ DEFINE_SCHEMA(row_schema, struct row,
               {"score", NUMBER_AT(struct row, score), MEMBER_ALWAYS | MEMBER_NULLABLE},
               {"max_score", NUMBER_AT(struct row, max_score), MEMBER_ALWAYS},
               {"doubts", TEXTS_AT(struct row, doubts), MEMBER_ALWAYS},
-              {"error", TEXT_AT(struct row, error)},
+              {"error", TEXT_AT(struct row, error)}, {"comment", TEXT_AT(struct row, comment)},
               {"lessons", RECORDS_AT(struct row, lessons, row_lesson_schema), MEMBER_ALWAYS});
 
 static DEFINE_SCHEMA(upgraded_schema, struct row,
@@ -41,7 +41,9 @@ DEFINE_SCHEMA(cell_history_schema, struct cell_history, {"id", TEXT_AT(struct ce
               {"over", TEXT_AT(struct cell_history, over)},
               {"sheet", TEXT_AT(struct cell_history, sheet)},
               {"by_hand", TEXT_AT(struct cell_history, by_hand)},
-              {"typed", TEXT_AT(struct cell_history, typed)});
+              {"typed", TEXT_AT(struct cell_history, typed)},
+              {"comments", TEXTS_AT(struct cell_history, comments)},
+              {"typed_comment", TEXT_AT(struct cell_history, typed_comment)});
 
 DEFINE_SCHEMA(seen_sheet_schema, struct seen_sheet, {"hash", TEXT_AT(struct seen_sheet, hash)},
               {"", FLAG_AT(struct seen_sheet, seen)});

@@ -24,6 +24,7 @@ struct row {
     double score, max_score; /* the score is NaN for STATE_ERROR */
     GPtrArray *doubts;
     char *error;
+    char *comment;      /* the instructor's, for the student */
     GPtrArray *lessons; /* of struct row_lesson */
 };
 
@@ -45,6 +46,8 @@ struct cell_history {
     int run;        /* and the number of that run */
     char *by_hand;  /* what a person put in place of one of the scores */
     char *typed;    /* what a person typed into OUT/gradebook.csv, until a sheet shows it */
+    GPtrArray *comments; /* the HTML of those that were written for upload */
+    char *typed_comment; /* as `typed`, for the comment */
 };
 
 struct seen_sheet {

@@ -1,5 +1,6 @@
 #include "class/entered.h"
 
+#include "class/comments.h"
 #include "class/match.h"
 
 struct cell_history *entered_cell(struct entered *entered, const char *id)
@@ -29,14 +30,6 @@ bool entered_is_latest(const struct cell_history *history, const char *text)
     return position >= 0 && (size_t)position + 1 == json_array_size(history->scores);
 }
 
-/* A Canvas column is known by the number after its title, which outlasts a change of title. */
-static char *column_key(const struct sheet *sheet)
-{
-    const char *title = table_text(sheet->rows, sheet->header, sheet->grade);
-    const char *number = strrchr(title, '(');
-    return sheet->moodle ? g_strdup("moodle") : sheet_plain(number ? number : title);
-}
-
 static void add_upgraded(struct entered *entered, const struct row *row, const struct sheet *sheet)
 {
     g_autoptr(Match) match = sheet_match(sheet, &row->student);
@@ -50,7 +43,7 @@ static void add_upgraded(struct entered *entered, const struct row *row, const s
 
 struct entered *entered_read(const struct upload_history *all, const struct sheet *sheet)
 {
-    g_autofree char *key = column_key(sheet);
+    g_autofree char *key = sheet_column_key(sheet);
     const struct column_history *saved = records_find(all->columns, key);
     struct entered *entered = g_new(struct entered, 1);
     *entered = (struct entered){saved ? record_copy(saved) : record_new(&column_history_schema),
@@ -103,10 +96,13 @@ void entered_take_edits(struct upload_history *all, const char *path, const stru
     for (guint row = 0; row < edited->rows->len; row++) {
         g_autofree char *id = sheet_person(edited, row);
         const char *text = table_text(edited->rows, row, edited->grade);
-        if (!id || sheet_is_blank(text))
+        if (!id)
             continue;
         struct cell_history *history = entered_cell(entered, id);
-        record_set(&history->typed, entered_is_latest(history, text) ? NULL : text);
+        g_autofree char *comment = sheet_decode(table_text(edited->rows, row, edited->comment));
+        record_set(&history->typed_comment, comment_of_ours(edited, row, history) ? NULL : comment);
+        if (!sheet_is_blank(text))
+            record_set(&history->typed, entered_is_latest(history, text) ? NULL : text);
     }
     entered_write(entered, edited, all);
 }

@@ -20,7 +20,7 @@ struct entry {
     GBytes *bytes;      /* of a file in an archive, if it may hold code or is an archive itself */
     const char *reason; /* why it is not graded, where that is known; never freed */
     bool hides_work;    /* clutter in which the work may lie, such as build/ with a C file in it */
-    guint64 upload;     /* Canvas's number for the upload that it came in, or 0 */
+    guint64 upload;     /* higher for a later upload, as in download_name.h; or 0 */
     gint64 modified;    /* the time of the file, or of the outermost archive that holds it */
 };
 

@@ -1,5 +1,6 @@
 #include "class/fill.h"
 
+#include "class/comments.h"
 #include "class/match.h"
 #include "class/notes.h"
 #include "class/upload.h"
@@ -54,14 +55,25 @@ static void explain_no_match(const struct filler *filler, const struct student *
         [MATCH_ANONYMOUS] = "the download is anonymous, so enter the score in SpeedGrader",
     };
     const char *key = who->key;
+    if (match->kind == MATCH_NO_ROW && !*who->sender && who->source == FROM_BRIGHTSPACE &&
+        filler->sheet->name == NO_COLUMN) {
+        note_add(filler->notes, key,
+                 "Not entered: the download has only names. Export the grades with Last Name and "
+                 "First Name.");
+        return;
+    }
     if (match->kind != MATCH_OTHER_NAME && match->kind != MATCH_CONTRADICTED) {
         note_add(filler->notes, key, "Not entered: %s.", causes[match->kind]);
         return;
     }
-    g_autofree char *name = sheet_name(filler->sheet, g_array_index(match->rows, guint, 0));
+    guint row = g_array_index(match->rows, guint, 0);
+    g_autofree char *name = sheet_name(filler->sheet, row);
+    g_autofree char *id = sheet_person(filler->sheet, row);
+    g_autofree char *listed =
+        g_strconcat(listed_name(who), *who->sender ? " - " : "", who->sender, NULL);
     note_conflict(filler->notes, key,
-                  "Not entered: the download says \"%s\", but number %s of the sheet is \"%s\".",
-                  listed_name(who), who->id, name);
+                  "Not entered: the download says \"%s\", but %s%s of the sheet is \"%s\".", listed,
+                  g_ascii_isdigit(*id) ? "number " : "", id, name);
 }
 
 /* Results that were graded apart may have one id under two names. Either may be the older. */
@@ -179,9 +191,13 @@ static bool is_put_back(const struct filler *filler, const struct cell_history *
 }
 
 /* Whether the score may go in a cell that has something else. If not, a note says why. */
-static bool may_replace(struct filler *filler, const struct cell_history *history, const char *old,
+static bool may_replace(struct filler *filler, guint row, const struct cell_history *history,
                         double score, const char *key)
 {
+    const char *old = table_text(filler->sheet->rows, row, filler->sheet->grade);
+    /* A new attempt empties a Blackboard cell, with no help from a person. */
+    bool resubmitted =
+        filler->sheet->awaits[row] && !entered_is_latest(history, figure(score).text);
     bool blank = sheet_is_blank(old);
     if (!blank && isnan(sheet_number(old)))
         note_add(filler->notes, key, "Not entered: the sheet says \"%s\", which is kept.", old);
@@ -195,7 +211,7 @@ static bool may_replace(struct filler *filler, const struct cell_history *histor
                       "Not entered: an earlier sheet showed that the score was changed by hand, to "
                       "%s. The work scores %s.",
                       history->by_hand, figure(score).text);
-    else if (is_put_back(filler, history, old))
+    else if (!resubmitted && is_put_back(filler, history, old))
         note_conflict(filler->notes, key,
                       "The sheet has %s where an earlier run wrote another score. That may be by "
                       "hand, so it is kept. The work scores %s.",
@@ -214,7 +230,7 @@ static char *enter_score(struct filler *filler, guint row, struct cell_history *
     const char *old = table_text(sheet->rows, row, sheet->grade);
     double score = sheet_score(sheet, student->score, student->max_score);
     filler->filling->matched++;
-    if (sheet_shows(old, score) || !may_replace(filler, history, old, score, key))
+    if (sheet_shows(old, score) || !may_replace(filler, row, history, score, key))
         return NULL;
     if (sheet_is_locked(sheet, row)) {
         note_add(filler->notes, key,
@@ -232,6 +248,7 @@ static char *enter_score(struct filler *filler, guint row, struct cell_history *
     struct figure text = figure(score);
     bool again = entered_is_latest(history, text.text);
     filler->stale += has_scores(history) && !entered_is_latest(history, old) &&
+                     (again || !sheet->awaits[row]) &&
                      (sheet_is_blank(old) || strcmp(old, history->over) == 0);
     /* The gradebook has had this score, and whatever has become of it since was done by hand. */
     if (again && history->arrived)
@@ -249,12 +266,12 @@ static char *enter_score(struct filler *filler, guint row, struct cell_history *
     return g_strdup(sheet->decimal_comma ? g_strdelimit(text.text, ".", ',') : text.text);
 }
 
-static char *fill_row(struct filler *filler, guint row, const char *id)
+/* What to write in a row's grade; NULL to leave it. student is NULL if the row is nobody's. */
+static char *fill_grade(struct filler *filler, guint row, struct cell_history *history,
+                        const struct row *student)
 {
     const struct sheet *sheet = filler->sheet;
-    struct cell_history *history = entered_cell(filler->entered, id);
-    int owner = filler->owners[row];
-    const struct row *student = owner >= 0 ? filler->students->pdata[owner] : NULL;
+    const char *id = history->id;
     g_autofree char *name = sheet_name(sheet, row);
     const char *about = *name ? name : id;
     read_cell(filler, history, table_text(sheet->rows, row, sheet->grade));
@@ -266,10 +283,51 @@ static char *fill_row(struct filler *filler, guint row, const char *id)
     }
     if (!student)
         note_add(filler->notes, about, "In the sheet as %s, with %s. The row is unchanged.", id,
-                 owner == NOBODY ? "no submission" : "more than one submission");
+                 filler->owners[row] == NOBODY ? "no submission" : "more than one submission");
     /* The other states have notes of their own. */
     return student && student->state == STATE_GRADED ? enter_score(filler, row, history, student)
                                                      : NULL;
+}
+
+/* A comment goes only beside the score that it explains. */
+static void fill_comment(struct filler *filler, guint row, struct cell_history *history,
+                         const struct row *student, struct change *change)
+{
+    const struct sheet *sheet = filler->sheet;
+    const char *grade = change->score ? change->score : table_text(sheet->rows, row, sheet->grade);
+    bool explains = student && student->state == STATE_GRADED && !sheet_is_locked(sheet, row) &&
+                    !*history->by_hand &&
+                    sheet_shows(grade, sheet_score(sheet, student->score, student->max_score));
+    g_autofree char *html = explains ? comment_html(sheet, student) : NULL;
+    bool changes = false;
+    change->comment = comment_enter(sheet, row, history, html, &changes);
+    if (explains && !change->comment && *student->comment)
+        note_add(filler->notes, student->student.key,
+                 "The sheet has a comment that nextok did not write, which is kept. The comment of "
+                 "the adjustments is only on the student's page.");
+    /* Blackboard takes a comment only along with a grade. */
+    if (changes && !change->score && sheet->service == FROM_BLACKBOARD) {
+        changes = !isnan(sheet_number(grade));
+        change->score = changes ? g_strdup(grade) : NULL;
+    }
+    filler->filling->commented += changes;
+}
+
+static void fill_row(struct filler *filler, guint row, const char *id, struct change *change)
+{
+    struct cell_history *history = entered_cell(filler->entered, id);
+    int owner = filler->owners[row];
+    const struct row *student = owner >= 0 ? filler->students->pdata[owner] : NULL;
+    change->score = fill_grade(filler, row, history, student);
+    filler->filling->written += change->score != NULL;
+    if (filler->sheet->comment != NO_COLUMN)
+        fill_comment(filler, row, history, student, change);
+}
+
+static void change_clear(void *change)
+{
+    g_free(((struct change *)change)->score);
+    g_free(((struct change *)change)->comment);
 }
 
 GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct entered *entered,
@@ -284,11 +342,12 @@ GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct 
     find_owners(&filler);
     weigh_earlier_runs(&filler);
     filler.at_risk = find_member_at_risk(&filler);
-    g_autoptr(GPtrArray) scores = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) changes = g_array_new(FALSE, TRUE, sizeof(struct change));
+    g_array_set_clear_func(g_array_set_size(changes, sheet->rows->len), change_clear);
     for (guint row = 0; row < sheet->rows->len; row++) {
         g_autofree char *id = sheet_person(sheet, row);
-        g_ptr_array_add(scores, id ? fill_row(&filler, row, id) : NULL);
-        filling->written += scores->pdata[row] != NULL;
+        if (id)
+            fill_row(&filler, row, id, &g_array_index(changes, struct change, row));
     }
     g_free(filler.at_risk);
     if (filler.stale > 0)
@@ -296,10 +355,10 @@ GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct 
                       "It lacks %zu score%s of an earlier run. If you have uploaded that run's "
                       "file, this sheet is older than the grades, and %s",
                       filler.stale, filler.stale == 1 ? "" : "s",
-                      sheet->moodle
+                      sheet->service == FROM_MOODLE
                           ? "Moodle will skip those rows. Download the worksheet again, and run "
                             "again with it."
                           : "an upload would undo any change to them since. Export the gradebook "
                             "again, and run again with it.");
-    return sheet_upload(sheet, (char *const *)scores->pdata);
+    return sheet_upload(sheet, &g_array_index(changes, struct change, 0));
 }

@@ -6,9 +6,10 @@
 
 /* What filling in a sheet came to. */
 struct filling {
-    size_t matched; /* rows that have a final score */
-    size_t written; /* cells that change */
-    int *owners;    /* for each row, the position of its student, NOBODY or SEVERAL; to g_free */
+    size_t matched;   /* rows that have a final score */
+    size_t written;   /* grades that change */
+    size_t commented; /* comments that change */
+    int *owners;      /* for each row, the position of its student, NOBODY or SEVERAL; to g_free */
 };
 
 /* The file to upload, with the scores of students, a list of struct row. Adds to notes everyone who

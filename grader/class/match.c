@@ -1,5 +1,6 @@
 #include "class/match.h"
 
+#include "class/dates.h"
 #include "core/base/text.h"
 
 /* The row for a key in one of the sheet's indexes: a position, NOBODY or SEVERAL. */
@@ -27,7 +28,7 @@ int either(int a, int b)
 
 /* A cell's text. One that is not UTF-8 is read as Windows-1252, which Excel writes in western
  * Europe. If that guess is wrong, the name only fails to agree with the download's. */
-static char *decoded(const char *text)
+char *sheet_decode(const char *text)
 {
     g_autoptr(GString) bytes = g_string_new(NULL);
     for (const char *at = text; *at; at++) {
@@ -49,25 +50,20 @@ char *sheet_name(const struct sheet *sheet, guint row)
     const char *first = table_text(sheet->rows, row, sheet->first_name);
     g_autofree char *name =
         g_strconcat(table_text(sheet->rows, row, sheet->name), *first ? ", " : "", first, NULL);
-    return decoded(name);
+    return sheet_decode(name);
 }
 
-/* The letters and digits of a name, without accents. Canvas's file names keep no more. */
-static char *squeezed(const char *name)
+/* The letters of "Doe, Jane" as those of "Jane Doe". */
+static char *turned_letters(const char *name)
 {
-    g_autofree char *plain = sheet_plain(name);
-    g_autofree char *apart = g_utf8_normalize(plain, -1, G_NORMALIZE_NFD);
-    GString *letters = g_string_new(NULL);
-    for (const char *at = apart; *at; at = g_utf8_next_char(at))
-        if (g_unichar_isalnum(g_utf8_get_char(at)))
-            g_string_append_unichar(letters, g_utf8_get_char(at));
-    return g_string_free(letters, FALSE);
+    g_autofree char *turned = text_replace(name, "^(.*),(.*)$", "\\2\\1");
+    return name_letters(turned);
 }
 
 /* A name as Moodle puts it in a file's name, made plain. */
 static char *moodle_form(const char *name)
 {
-    g_autofree char *text = g_strdelimit(decoded(name), "_", ' ');
+    g_autofree char *text = g_strdelimit(sheet_decode(name), "_", ' ');
     g_autofree char *clean = text_replace(text, "&?amp;|[&<>\"`|':\\\\/]", "");
     return sheet_plain(clean);
 }
@@ -76,17 +72,32 @@ static char *moodle_form(const char *name)
 static bool identifies(const struct sheet *sheet, guint column)
 {
     g_autofree char *title = sheet_plain(table_text(sheet->rows, sheet->header, column));
-    if (sheet->moodle)
-        return column != sheet->grade && column != sheet->grade + 1 && column != sheet->name;
+    if (sheet->service == FROM_MOODLE)
+        return column != sheet->grade && column != sheet->grade + 1 && column != sheet->name &&
+               column != sheet->group && column != sheet->comment;
+    if (sheet->service != FROM_CANVAS)
+        return column == sheet->id || column == sheet->number || column == sheet->email;
     return g_str_has_suffix(title, " id") || strstr(title, "email");
 }
 
-/* In another language, Moodle's group is before the grade, or before the marker who precedes it. */
+/* Brightspace titles a column after each category of groups, among those about the person. In
+ * another language, Moodle's group is before the grade, or before the marker who precedes it. */
 static bool may_be_group(const struct sheet *sheet, guint column)
 {
-    if (sheet->group != NO_COLUMN || sheet->english)
+    if (sheet->group == NO_COLUMN && sheet->service == FROM_BRIGHTSPACE)
+        return column != sheet->name && column != sheet->first_name && !identifies(sheet, column) &&
+               !strpbrk(table_text(sheet->rows, sheet->header, column), "<") &&
+               column != sheet->grade;
+    if (sheet->group != NO_COLUMN || sheet->english || sheet->service != FROM_MOODLE)
         return column == sheet->group;
     return column > sheet->name && column < sheet->grade && column + 2 >= sheet->grade;
+}
+
+/* A group's name, with no more than the service keeps of it in a file's name. */
+static char *group_form(const struct sheet *sheet, const char *name)
+{
+    g_autofree char *text = sheet_decode(name);
+    return sheet->service == FROM_MOODLE ? moodle_form(name) : name_letters(text);
 }
 
 static void index_people(struct sheet *sheet)
@@ -96,23 +107,29 @@ static void index_people(struct sheet *sheet)
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     guint width = table_width(sheet->rows, sheet->header);
     g_autofree bool *wanted = g_new0(bool, width);
-    for (guint column = 0; column < width; column++)
+    g_autofree bool *grouped = g_new0(bool, width);
+    for (guint column = 0; column < width; column++) {
         wanted[column] = identifies(sheet, column);
+        grouped[column] = may_be_group(sheet, column);
+    }
     for (guint row = 0; row < sheet->rows->len; row++) {
         g_autofree char *id = sheet_person(sheet, row);
         if (!id)
             continue;
         g_autofree char *name = sheet_name(sheet, row);
         g_autofree char *words = name_words(name);
-        g_autofree char *letters = squeezed(name);
+        g_autofree char *letters = name_letters(name);
         enter(sheet->index[BY_ID], id, row);
         enter(sheet->index[BY_WORDS], words, row);
         enter(sheet->index[BY_LETTERS], letters, row);
+        if (source_dates_attempts(sheet->service)) {
+            g_autofree char *given_first = turned_letters(name);
+            enter(sheet->index[BY_LETTERS], given_first, row);
+        }
         for (guint column = 0; column < width; column++) {
             const char *text = table_text(sheet->rows, row, column);
             g_autofree char *plain = wanted[column] ? sheet_plain(text) : NULL;
-            g_autofree char *group =
-                sheet->moodle && may_be_group(sheet, column) ? moodle_form(text) : NULL;
+            g_autofree char *group = grouped[column] ? group_form(sheet, text) : NULL;
             if (plain)
                 enter(sheet->index[BY_OTHER], plain, row);
             if (group)
@@ -156,16 +173,75 @@ static bool moodle_name_agrees(const struct sheet *sheet, guint row, const char 
             (!*person || g_str_has_prefix(person, participant) || words_within(name, person)));
 }
 
-/* The cell that names a group on a row. */
-static const char *group_cell(const struct sheet *sheet, guint row, const char *name)
+/* The cell that names a group on a row, and its column. */
+static const char *group_cell(const struct sheet *sheet, guint row, const char *form, guint *column)
 {
-    for (guint column = 0; column < sheet->grade; column++) {
-        const char *text = table_text(sheet->rows, row, column);
-        g_autofree char *group = may_be_group(sheet, column) ? moodle_form(text) : NULL;
-        if (g_strcmp0(group, name) == 0)
+    for (*column = 0; *column < table_width(sheet->rows, sheet->header); ++*column) {
+        const char *text = table_text(sheet->rows, row, *column);
+        g_autofree char *group = may_be_group(sheet, *column) ? group_form(sheet, text) : NULL;
+        if (g_strcmp0(group, form) == 0)
             return text;
     }
     return "";
+}
+
+/* Match the members of the sheet's group of that name, if it has one. */
+static bool match_group(const struct sheet *sheet, const char *name, struct match *match)
+{
+    g_autofree char *form = group_form(sheet, name);
+    const GArray *members = *form ? g_hash_table_lookup(sheet->index[BY_GROUP], form) : NULL;
+    if (!members)
+        return false;
+    match->kind = MATCH_GROUP;
+    g_array_append_vals(g_array_set_size(match->rows, 0), members->data, members->len);
+    /* Two groups' names may differ only in what a file's name drops, or only in their category. */
+    guint column = 0;
+    const char *first = group_cell(sheet, g_array_index(members, guint, 0), form, &column);
+    for (guint i = 1; i < members->len; i++) {
+        guint other = 0;
+        if (strcmp(first, group_cell(sheet, g_array_index(members, guint, i), form, &other)) != 0 ||
+            other != column)
+            match->kind = MATCH_SEVERAL_GROUPS;
+    }
+    return true;
+}
+
+/* The same for a group that has the person on a row among its members. That row may be NOBODY. */
+static bool match_group_of(const struct sheet *sheet, const char *name, int row,
+                           struct match *match)
+{
+    g_autofree char *form = group_form(sheet, name);
+    guint column = 0;
+    return (row < 0 || *group_cell(sheet, (guint)row, form, &column)) &&
+           match_group(sheet, name, match);
+}
+
+int sheet_find_id(const struct sheet *sheet, const char *id)
+{
+    g_autofree char *plain = sheet_plain(id);
+    return either(look_up(sheet->index[BY_ID], plain), look_up(sheet->index[BY_OTHER], plain));
+}
+
+int sheet_find_name(const struct sheet *sheet, const char *name)
+{
+    g_autofree char *words = name_words(name);
+    int row = look_up(sheet->index[BY_WORDS], words);
+    g_autofree char *letters = row == NOBODY ? name_letters(name) : NULL;
+    return letters ? look_up(sheet->index[BY_LETTERS], letters) : row;
+}
+
+/* The row for a text that may be an id or a name. */
+static int find_person(const struct sheet *sheet, const char *text)
+{
+    int row = sheet_find_id(sheet, text);
+    return row == NOBODY ? sheet_find_name(sheet, text) : row;
+}
+
+bool sheet_contradicts(const struct sheet *sheet, guint row, const char *name)
+{
+    g_autofree char *own = sheet_name(sheet, row);
+    int named = sheet_find_name(sheet, name);
+    return *own && (named >= 0 ? named != (int)row : !names_share_a_word(name, own));
 }
 
 static void match_row(struct match *match, int row)
@@ -180,22 +256,48 @@ static void match_row(struct match *match, int row)
 static void match_moodle(const struct sheet *sheet, const char *id, const char *listed,
                          struct match *match)
 {
+    if (match_group(sheet, listed, match))
+        return;
     g_autofree char *name = moodle_form(listed);
-    const GArray *members = *name ? g_hash_table_lookup(sheet->index[BY_GROUP], name) : NULL;
     int row = look_up(sheet->index[BY_ID], id);
-    if (!members) {
+    match_row(match, row);
+    if (row >= 0 && !moodle_name_agrees(sheet, (guint)row, name))
+        match->kind = MATCH_CONTRADICTED;
+}
+
+/* The number in the download is in no export, so the names decide. Before the person's there may
+ * be a student number, a username or a group. */
+static void match_brightspace(const struct sheet *sheet, const struct student *who,
+                              struct match *match)
+{
+    const char *listed = listed_name(who);
+    int first = sheet_find_id(sheet, listed);
+    int second = sheet_find_id(sheet, who->sender);
+    int row = either(first, second);
+    if (row != NOBODY) {
         match_row(match, row);
-        if (row >= 0 && !moodle_name_agrees(sheet, (guint)row, name))
+        const char *name = first == NOBODY ? listed : second == NOBODY ? who->sender : "";
+        if (row >= 0 && sheet_contradicts(sheet, (guint)row, name))
             match->kind = MATCH_CONTRADICTED;
         return;
     }
-    match->kind = MATCH_GROUP;
-    g_array_append_vals(match->rows, members->data, members->len);
-    /* Two groups' names may differ only in what a file's name drops. */
-    const char *first = group_cell(sheet, g_array_index(members, guint, 0), name);
-    for (guint i = 1; i < members->len; i++)
-        if (strcmp(first, group_cell(sheet, g_array_index(members, guint, i), name)) != 0)
-            match->kind = MATCH_SEVERAL_GROUPS;
+    int sender = sheet_find_name(sheet, who->sender);
+    row = sheet_find_name(sheet, listed);
+    if (row != NOBODY || !match_group_of(sheet, listed, sender, match))
+        match_row(match, either(row, sender));
+}
+
+/* Where a person has their username, a group has its name. */
+static void match_blackboard(const struct sheet *sheet, const struct student *who, const char *id,
+                             struct match *match)
+{
+    int row = look_up(sheet->index[BY_ID], id);
+    int sender = sheet_find_id(sheet, who->sender);
+    if (row != NOBODY || !match_group_of(sheet, who->id, sender, match))
+        match_row(match, row != NOBODY ? row : sender);
+    const char *name = listed_name(who);
+    if (row >= 0 && strcmp(name, who->id) != 0 && sheet_contradicts(sheet, (guint)row, name))
+        match->kind = MATCH_CONTRADICTED;
 }
 
 static void match_canvas(const struct sheet *sheet, const char *id, const char *listed,
@@ -207,12 +309,13 @@ static void match_canvas(const struct sheet *sheet, const char *id, const char *
         match->kind = MATCH_ANONYMOUS;
     if (row < 0)
         return;
-    g_autofree char *name = squeezed(listed);
+    g_autofree char *name = name_letters(listed);
     g_autofree char *person = sheet_name(sheet, (guint)row);
-    g_autofree char *own = squeezed(person);
-    g_autofree char *turned = text_replace(person, "^(.*),(.*)$", "\\2\\1");
-    g_autofree char *given_first = squeezed(turned);
+    g_autofree char *own = name_letters(person);
+    g_autofree char *given_first = turned_letters(person);
     if (!strcmp(name, own) || !strcmp(name, given_first) || !strcmp(name, id) || !*name || !*own)
+        return;
+    if (match_group_of(sheet, listed, row, match))
         return;
     if (look_up(sheet->index[BY_LETTERS], name) != NOBODY)
         match->kind = MATCH_CONTRADICTED;
@@ -228,15 +331,20 @@ struct match *sheet_match(const struct sheet *sheet, const struct student *who)
     g_autofree char *id = sheet_plain(who->id);
     g_autofree char *email = sheet_plain(who->email);
     GHashTable *other = sheet->index[BY_OTHER];
-    if (who->source == (sheet->moodle ? FROM_MOODLE : FROM_CANVAS)) {
-        (sheet->moodle ? match_moodle : match_canvas)(sheet, id, listed, match);
-    } else if (who->source == FROM_GRADESCOPE) {
+    if (who->source == FROM_GRADESCOPE) {
         match_row(match, either(look_up(other, id), look_up(other, email)));
     } else if (who->source == FROM_FOLDERS) {
-        g_autofree char *name = sheet_plain(listed);
-        g_autofree char *words = name_words(listed);
-        int row = either(look_up(sheet->index[BY_ID], name), look_up(other, name));
-        match_row(match, row == NOBODY ? look_up(sheet->index[BY_WORDS], words) : row);
+        int row = find_person(sheet, listed);
+        if (row != NOBODY || !match_group(sheet, listed, match))
+            match_row(match, row);
+    } else if (who->source != sheet->service) {
+        return match;
+    } else if (who->source == FROM_BRIGHTSPACE) {
+        match_brightspace(sheet, who, match);
+    } else if (who->source == FROM_BLACKBOARD) {
+        match_blackboard(sheet, who, id, match);
+    } else {
+        (who->source == FROM_MOODLE ? match_moodle : match_canvas)(sheet, id, listed, match);
     }
     return match;
 }
@@ -267,6 +375,12 @@ static const char *unsubmitted_status(const struct sheet *sheet, guint row, cons
     return NULL;
 }
 
+static gint64 time_on(const struct sheet *sheet, guint row)
+{
+    g_autofree char *text = sheet_decode(table_text(sheet->rows, row, sheet->modified));
+    return date_read(text);
+}
+
 void sheet_describe(const struct sheet *sheet, struct student *who)
 {
     g_autoptr(Match) match = sheet_match(sheet, who);
@@ -275,14 +389,17 @@ void sheet_describe(const struct sheet *sheet, struct student *who)
     guint first = g_array_index(match->rows, guint, 0);
     g_autofree char *listed = g_strdup(listed_name(who));
     g_autofree char *form = moodle_form(listed);
-    if (sheet->moodle && who->source == FROM_MOODLE) {
+    if (who->source == FROM_MOODLE) {
         const char *status = table_text(sheet->rows, first, sheet->status);
         who->late = g_regex_match_simple("\\blate\\b", status, 0, 0);
         record_set(&who->unsubmitted, unsubmitted_status(sheet, first, form));
+        gint64 time = time_on(sheet, first);
+        g_autofree char *submitted = time ? date_write(time, false) : NULL;
+        record_set(&who->submitted, submitted);
     }
     g_autofree char *name = sheet_name(sheet, first);
     /* A blind worksheet in another language has the status where the name would be. */
-    bool is_name = *name && (!sheet->moodle || sheet->english ||
+    bool is_name = *name && (sheet->service != FROM_MOODLE || sheet->english ||
                              (sheet->grade > 3 && who->source != FROM_MOODLE));
     if (match->kind == MATCH_GROUP) {
         g_ptr_array_set_size(who->members, 0);
@@ -299,24 +416,7 @@ gint64 sheet_submission_time(const struct sheet *sheet, const struct student *wh
     g_autoptr(Match) match = sheet->modified != NO_COLUMN ? sheet_match(sheet, who) : NULL;
     if (!match || (match->kind != MATCH_PERSON && match->kind != MATCH_GROUP))
         return 0;
-    /* Such as "Sunday, 3 January 2027, 8:00 PM", or with the month first. */
-    const char *text =
-        table_text(sheet->rows, g_array_index(match->rows, guint, 0), sheet->modified);
-    g_autofree char *date = text_match(text, "(\\d+ [A-Z][a-z]+ \\d{4}|[A-Z][a-z]+ \\d+, \\d{4})");
-    g_autofree char *hour = text_match(text, "(\\d+):\\d\\d");
-    GDate day;
-    g_date_clear(&day, 1);
-    if (date && hour)
-        g_date_set_parse(&day, date);
-    g_autoptr(GDateTime) midnight =
-        g_date_valid(&day) ? g_date_time_new_utc(g_date_get_year(&day), (int)g_date_get_month(&day),
-                                                 g_date_get_day(&day), 0, 0, 0)
-                           : NULL;
-    if (!midnight)
-        return 0;
-    gint64 hours =
-        g_ascii_strtoll(hour, NULL, 10) % (strstr(text, "AM") || strstr(text, "PM") ? 12 : 24);
-    return g_date_time_to_unix(midnight) + (hours + (strstr(text, "PM") ? 12 : 0)) * 3600;
+    return time_on(sheet, g_array_index(match->rows, guint, 0));
 }
 
 bool sheet_is_locked(const struct sheet *sheet, guint row)
@@ -324,11 +424,13 @@ bool sheet_is_locked(const struct sheet *sheet, guint row)
     static const char *const noes[] = {"no",    "nein", "non", "não",    "nee", "nej",
                                        "nei",   "nie",  "ne",  "nem",    "nu",  "ei",
                                        "hayır", "нет",  "ні",  "いいえ", "否",  NULL};
+    if (sheet->service != FROM_MOODLE)
+        return false;
     /* In another language the column follows the maximum, or the marking state after that. */
     guint first = sheet->english ? sheet->changeable : sheet->grade + 2;
     bool locked = false;
     for (guint i = 0; i < (sheet->english ? 1U : 2U); i++) {
-        g_autofree char *text = decoded(table_text(sheet->rows, row, first + i));
+        g_autofree char *text = sheet_decode(table_text(sheet->rows, row, first + i));
         g_autofree char *plain = sheet_plain(text);
         locked |= g_strv_contains(noes, plain);
     }

@@ -21,6 +21,17 @@ enum {
  */
 int either(int a, int b);
 
+/* The row with this id, student number, login or email address, and the row with this whole name,
+ * its words in any order. Either may be NOBODY or SEVERAL. */
+int sheet_find_id(const struct sheet *sheet, const char *id);
+int sheet_find_name(const struct sheet *sheet, const char *name);
+
+/* Whether a name is that of another row, or has nothing in common with this row's. */
+bool sheet_contradicts(const struct sheet *sheet, guint row, const char *name);
+
+/* A cell's text as UTF-8, whichever encoding the sheet was saved in. */
+char *sheet_decode(const char *text);
+
 typedef struct match {
     enum match_kind {
         MATCH_PERSON,
@@ -40,10 +51,11 @@ struct match *sheet_match(const struct sheet *sheet, const struct student *who);
 void match_free(struct match *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
 
-/* Add to a student what the sheet says: the real name, a group's members, and Moodle's status. */
+/* Add to a student what the sheet says: the real name, a group's members, and Moodle's status
+ * and time. */
 void sheet_describe(const struct sheet *sheet, struct student *who);
 
-/* When an English Moodle worksheet says that a student last changed their submission, in seconds,
+/* When a Moodle worksheet says that a student last changed their submission, in seconds,
  * as if its unknown zone were UTC; 0 if it does not say. */
 gint64 sheet_submission_time(const struct sheet *sheet, const struct student *who);
 

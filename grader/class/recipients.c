@@ -37,7 +37,7 @@ enum source recipients_service(const struct run *run)
     size_t counts[SOURCES] = {0};
     FOR_EACH (const struct row, row, run->rows)
         counts[row->student.source]++;
-    if (run->sheet && run->sheet->moodle)
+    if (run->sheet && run->sheet->service == FROM_MOODLE)
         return counts[FROM_MOODLE] + counts[FROM_FOLDERS] > 0 ? FROM_MOODLE : FROM_FOLDERS;
     enum source best = counts[FROM_MOODLE] > counts[FROM_CANVAS] ? FROM_MOODLE : FROM_CANVAS;
     return counts[best] > 0 ? best : FROM_FOLDERS;

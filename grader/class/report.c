@@ -33,7 +33,11 @@ static void report_sheet(const struct run *run, const struct totals *totals,
         printf(", scaled from %s points to its %s", figure(totals->maximum).text,
                figure(sheet->maximum).text);
     puts(".");
-    if (filled == 0)
+    if (filling->commented > 0)
+        printf("It has %zu new comment%s, under \"%s\".\n", filling->commented,
+               filling->commented == 1 ? "" : "s",
+               table_text(sheet->rows, sheet->header, sheet->comment));
+    if (filled + filling->commented == 0)
         puts("No score changes, so there is nothing to upload.");
     else
         puts(upload_advice(sheet));

@@ -1,35 +1,19 @@
 #include "class/roster.h"
 
 #include "class/notes.h"
+#include "class/receipts.h"
 #include "class/submitters.h"
 #include "class/unpack.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 
-/* How each service names what is at the top of its download. The person comes first and takes the
- * shortest match, so a file name that a student chose cannot pass for someone else's id. */
-static const char *const patterns[SOURCES] = {
-    [FROM_FOLDERS] = "(?s)^(?<name>.*)",
-    /* An anonymous name, a group's such as team_2, or any other. */
-    [FROM_CANVAS] =
-        "(?siJ)^(?:(?<late>late_)?(?<id>anon_[a-z\\d]{5})"
-        "|(?<name>[^_]*" GROUP_WORD "_\\d{1,2})_(?<id>\\d+)(?=_[1-9]\\d{2,}_|_(?:text|link)\\.)"
-        "|(?<name>.*?)(?<late>_late)?_(?<id>\\d+))_"
-        "(?:(?<upload>\\d+)_|(?=(?:text|link)\\.html$))(?<file>.+)",
-    /* The default group has no number. */
-    [FROM_MOODLE] = "(?s)^(?<name>.*?)(?:_(?<id>\\d+))?_assignsubmission_[a-z]+_?(?<file>.*)",
-    [FROM_GRADESCOPE] = "^(?<name>submission_\\d+)$",
-    [FROM_BRIGHTSPACE] = "(*FAIL)",
-    [FROM_BLACKBOARD] = "(*FAIL)",
-};
-
 struct sorter {
     const struct course *course;
-    GRegex *patterns[SOURCES];
     GPtrArray *entries;
     char *top; /* the folders that wrap the class, each with its slash */
     enum source source;
     GHashTable *submitters; /* Gradescope's */
+    GHashTable *receipts;   /* Blackboard's */
     GHashTable *by_name;    /* of the students */
     GPtrArray *students;
 };
@@ -44,13 +28,11 @@ static void student_free(void *data)
 
 static struct sorter sorter_new(const struct course *course)
 {
-    struct sorter sorter = {.course = course,
-                            .top = g_strdup(""),
-                            .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                            .students = g_ptr_array_new_with_free_func(student_free)};
-    for (size_t i = 0; i < SOURCES; i++)
-        sorter.patterns[i] = g_regex_new(patterns[i], G_REGEX_RAW, 0, NULL);
-    return sorter;
+    return (struct sorter){.course = course,
+                           .top = g_strdup(""),
+                           .receipts = receipts_new(),
+                           .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .students = g_ptr_array_new_with_free_func(student_free)};
 }
 
 static int compare_students(const void *a, const void *b)
@@ -62,8 +44,7 @@ static int compare_students(const void *a, const void *b)
 /* Returns the students if all went well. */
 static GPtrArray *sorter_finish(struct sorter *sorter, bool succeeded)
 {
-    for (size_t i = 0; i < SOURCES; i++)
-        g_regex_unref(sorter->patterns[i]);
+    g_hash_table_unref(sorter->receipts);
     g_clear_pointer(&sorter->entries, g_ptr_array_unref);
     g_free(sorter->top);
     g_clear_pointer(&sorter->submitters, g_hash_table_unref);
@@ -86,9 +67,16 @@ static char *first_step(const struct entry *entry, const char *top, bool *is_fol
     return length && !clutter ? g_strndup(rest, length) : NULL;
 }
 
-static bool is_named_by(const struct sorter *sorter, enum source source, const char *step)
+/* The service whose name for a file or a folder this is; FROM_FOLDERS if it is nobody's. Canvas's
+ * pattern fits many names by chance, so it is tried last. */
+static enum source namer_of(const char *step, bool is_folder)
 {
-    return g_regex_match(sorter->patterns[source], step, 0, NULL);
+    enum source source = SOURCES - 1;
+    while (source > FROM_FOLDERS &&
+           (!download_name_fits(source, step) ||
+            (is_folder && (source == FROM_CANVAS || source == FROM_BLACKBOARD))))
+        source--;
+    return source;
 }
 
 /* Whether what is directly under top shows it to be one person's work. */
@@ -105,9 +93,7 @@ static bool is_submission(const struct sorter *sorter, const char *top)
             return true;
         bool is_work = step && is_exercise_name(sorter->course, locate_base_name(entry->path));
         loose_work |= is_work && !is_folder;
-        others |=
-            step && ((is_work && is_folder) || stem || is_named_by(sorter, FROM_CANVAS, step) ||
-                     is_named_by(sorter, FROM_MOODLE, step));
+        others |= step && ((is_work && is_folder) || stem || namer_of(step, false) != FROM_FOLDERS);
     }
     return loose_work && !others;
 }
@@ -122,8 +108,7 @@ static bool unwrap(struct sorter *sorter)
         if (!step || !g_strcmp0(step, only))
             continue;
         g_autofree char *stem = archive_stem(step);
-        if ((is_folder ? only != NULL : stem || is_named_by(sorter, FROM_CANVAS, step)) ||
-            is_named_by(sorter, FROM_MOODLE, step) || is_named_by(sorter, FROM_GRADESCOPE, step))
+        if ((is_folder ? only : stem) || namer_of(step, is_folder) != FROM_FOLDERS)
             return false;
         if (is_folder)
             only = g_steal_pointer(&step);
@@ -134,13 +119,6 @@ static bool unwrap(struct sorter *sorter)
     g_free(sorter->top);
     sorter->top = g_steal_pointer(&inner);
     return true;
-}
-
-/* A named part of a match; "" if the pattern has none. */
-static char *part(const GMatchInfo *match, const char *name)
-{
-    char *text = g_match_info_fetch_named(match, name);
-    return text ? text : g_strdup("");
 }
 
 /* The service that most of the names at the top fit. */
@@ -154,17 +132,16 @@ static enum source recognise(const struct sorter *sorter)
         char *step = first_step(entry, sorter->top, &is_folder);
         if (!step || !g_hash_table_add(seen, step))
             continue;
-        votes[FROM_MOODLE] += is_named_by(sorter, FROM_MOODLE, step);
-        votes[FROM_GRADESCOPE] += is_named_by(sorter, FROM_GRADESCOPE, step);
-        g_autoptr(GMatchInfo) match = NULL;
-        if (is_folder || !g_regex_match(sorter->patterns[FROM_CANVAS], step, 0, &match))
+        for (enum source source = FROM_MOODLE; source < SOURCES; source++)
+            votes[source] +=
+                download_name_fits(source, step) && !(is_folder && source == FROM_BLACKBOARD);
+        g_autoptr(DownloadName) canvas = is_folder ? NULL : download_name_read(FROM_CANVAS, step);
+        if (!canvas)
             continue;
         /* ann_2027_01_15.zip beside bo_2027_01_15.zip is not Canvas: an id has one name. */
-        char *id = part(match, "id");
-        char *name = part(match, "name");
-        const char *earlier = g_hash_table_lookup(names, id);
-        votes[FROM_CANVAS] += earlier && strcmp(earlier, name) != 0 ? -1 : 1;
-        g_hash_table_insert(names, id, name);
+        const char *earlier = g_hash_table_lookup(names, canvas->id);
+        votes[FROM_CANVAS] += earlier && strcmp(earlier, canvas->name) != 0 ? -1 : 1;
+        g_hash_table_insert(names, g_strdup(canvas->id), g_strdup(canvas->name));
     }
     enum source best = FROM_FOLDERS;
     for (enum source source = FROM_CANVAS; source < SOURCES; source++)
@@ -182,7 +159,8 @@ static struct submission *student_for(struct sorter *sorter, enum source source,
         g_autofree char *label = g_strconcat(name, *name && *id ? "_" : "", id, NULL);
         g_autofree char *key = student_key(label);
         student = g_new(struct submission, 1);
-        *student = (struct submission){record_new(&student_schema), entries_new()};
+        *student =
+            (struct submission){.who = record_new(&student_schema), .entries = entries_new()};
         record_set(&student->who->key, key);
         record_set(&student->who->name, *name ? name : id);
         record_set(&student->who->id, id);
@@ -193,27 +171,64 @@ static struct submission *student_for(struct sorter *sorter, enum source source,
     return student;
 }
 
+/* The student whom a name in the download stands for, but for those of Gradescope's list. */
+static struct submission *student_named(struct sorter *sorter, enum source source,
+                                        const struct download_name *name)
+{
+    if (source != FROM_BLACKBOARD)
+        return student_for(sorter, source, "", name->name, name->id);
+    const struct student *owner = g_hash_table_lookup(sorter->receipts, name->name);
+    struct submission *student = student_for(sorter, source, "", "", owner->id);
+    if (*owner->name)
+        record_set(&student->who->name, owner->name);
+    record_set(&student->who->sender, owner->sender);
+    return student;
+}
+
+/* Add to a student what the name of one of their files says. */
+static void learn_from(const struct download_name *name, struct submission *student)
+{
+    struct student *who = student->who;
+    who->late |= name->late;
+    who->id_unsure |= name->id_unsure;
+    student->undated |= source_dates_attempts(who->source) && !name->upload;
+    if (name->upload < student->latest)
+        return;
+    student->latest = name->upload;
+    if (who->source == FROM_CANVAS && name->upload)
+        record_printf(&who->attachment, "%" G_GUINT64_FORMAT, name->upload);
+    if (who->source == FROM_BRIGHTSPACE) {
+        record_set(&who->attachment, name->attempt);
+        record_set(&who->sender, name->sender);
+    }
+}
+
+static void add_entry(struct submission *student, const struct entry *entry, const char *path,
+                      const struct download_name *name)
+{
+    bool typed = name->is_receipt && receipt_may_hold_work(entry);
+    /* A name that an earlier attempt had may come back as "softmax (1).c". */
+    char *own = !typed && source_dates_attempts(student->who->source) && strchr(path, '(')
+                    ? text_replace(path, " ?\\(\\d+\\)(?=\\.[cC]$)", "")
+                    : g_strdup(typed ? TYPED_TEXT : path);
+    struct entry *copy = entries_add_as(student->entries, entry, own);
+    copy->upload = name->upload;
+    if (name->is_receipt && !typed) {
+        copy->kind = ENTRY_CLUTTER;
+        copy->reason = "Blackboard's receipt";
+    }
+}
+
 /* Give an entry to its owners. Its path is step, then rest. False if it has none. */
 static bool deliver(struct sorter *sorter, const struct entry *entry, const char *step,
                     const char *rest, bool is_folder)
 {
-    enum source source = is_named_by(sorter, sorter->source, step) ? sorter->source : FROM_FOLDERS;
+    enum source source = download_name_fits(sorter->source, step) ? sorter->source : FROM_FOLDERS;
     g_autofree char *stem = is_folder ? g_strdup(step) : archive_stem(step);
     if (source == FROM_FOLDERS && !stem)
         return false;
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(sorter->patterns[source], source == FROM_FOLDERS ? stem : step, 0, &match);
-    g_autofree char *name = part(match, "name");
-    g_autofree char *id = part(match, "id");
-    g_autofree char *late = part(match, "late");
-    g_autofree char *upload = part(match, "upload");
-    g_autofree char *sent =
-        source == FROM_FOLDERS && !is_folder ? g_strdup(step) : part(match, "file");
-    /* Canvas adds a number to a name that it has seen before, and after seven of those a UUID. */
-    g_autofree char *file =
-        *upload ? text_replace(
-                      sent, "(-[\\da-f]{8}(-[\\da-f]{4}){3}-[\\da-f]{12}|-\\d+)+(?=\\.[cC]$)", "")
-                : g_strdup(sent);
+    g_autoptr(DownloadName) name = download_name_read(source, source == FROM_FOLDERS ? stem : step);
+    const char *file = source == FROM_FOLDERS && !is_folder ? step : name->file;
     g_autofree char *path = g_strconcat(file, *file || !*rest ? rest : rest + 1, NULL);
 
     const GPtrArray *group =
@@ -222,23 +237,38 @@ static bool deliver(struct sorter *sorter, const struct entry *entry, const char
         const struct student *person = group ? group->pdata[i] : NULL;
         struct submission *student =
             person ? student_for(sorter, source, step, person->name, person->id)
-                   : student_for(sorter, source, "", name, id);
+                   : student_named(sorter, source, name);
         if (person && *person->email)
             record_set(&student->who->email, person->email);
         if (person && *person->submitted)
             record_set(&student->who->submitted, person->submitted);
-        if (g_ascii_strtoull(upload, NULL, 10) >
-            g_ascii_strtoull(student->who->attachment, NULL, 10))
-            record_set(&student->who->attachment, upload);
-        student->who->late |= *late != '\0';
-        /* If the name is a group's that ends in a number, that number was taken for the id. */
-        student->who->id_unsure |=
-            *upload && g_ascii_isdigit(*sent) && sent[strspn(sent, G_CSET_DIGITS)] == '_';
+        learn_from(name, student);
         if (entry->kind != ENTRY_FOLDER)
-            entries_add_as(student->entries, entry, g_strdup(*path ? path : step))->upload =
-                g_ascii_strtoull(upload, NULL, 10);
+            add_entry(student, entry, *path ? path : step, name);
     }
     return true;
+}
+
+/* One attempt without a date may be the latest, so then none is taken to be later than another. */
+static void forget_order(const struct submission *student, GPtrArray *notes)
+{
+    FOR_EACH (struct entry, entry, student->entries)
+        entry->upload = 0;
+    note_add(notes, student->who->key,
+             "A date in the download cannot be read, so the time and the order of the attempts "
+             "are unknown. Download it with your language set to English.");
+}
+
+static void read_receipts(const struct sorter *sorter)
+{
+    FOR_EACH (const struct entry, entry, sorter->entries) {
+        bool is_folder = false;
+        g_autofree char *step = first_step(entry, sorter->top, &is_folder);
+        g_autoptr(DownloadName) name = step ? download_name_read(FROM_BLACKBOARD, step) : NULL;
+        if (name)
+            receipts_add(sorter->receipts, name, entry);
+    }
+    receipts_finish(sorter->receipts);
 }
 
 /* Keys name files, and some file systems take Ann and ann for one name. */
@@ -272,6 +302,8 @@ static bool sort_class(struct sorter *sorter, const char *from, GPtrArray *notes
     while (unwrap(sorter))
         continue;
     sorter->source = recognise(sorter);
+    if (sorter->source == FROM_BLACKBOARD)
+        read_receipts(sorter);
 
     g_autofree char *names = g_strconcat(sorter->top, GRADESCOPE_NAMES, NULL);
     FOR_EACH (const struct entry, entry, sorter->entries) {
@@ -288,7 +320,8 @@ static bool sort_class(struct sorter *sorter, const char *from, GPtrArray *notes
                             is_folder))
             continue;
         bool housekeeping = entry->kind == ENTRY_FOLDER || is_litter(entry) ||
-                            (sorter->submitters && strcmp(entry->path, names) == 0);
+                            (sorter->submitters && strcmp(entry->path, names) == 0) ||
+                            (sorter->source == FROM_BRIGHTSPACE && !g_strcmp0(step, "index.html"));
         if (!housekeeping)
             note_add(notes, entry->path, "Not graded: %s.",
                      entry->reason ? entry->reason : "it is in no student's folder or archive");
@@ -296,6 +329,8 @@ static bool sort_class(struct sorter *sorter, const char *from, GPtrArray *notes
     separate_keys(sorter->students);
     FOR_EACH (const struct submission, student, sorter->students) {
         const struct student *who = student->who;
+        if (student->undated)
+            forget_order(student, notes);
         if (g_regex_match_simple("\\\\x[89a-f]", who->name, 0, 0))
             note_add(notes, who->key,
                      "This name is not in UTF-8. For a zip from Windows, run again with a new OUT "
@@ -304,7 +339,8 @@ static bool sort_class(struct sorter *sorter, const char *from, GPtrArray *notes
     return sorter->students->len > 0 ||
            fail_with(error,
                      "Found no submission in %s. It should hold a folder or an archive for each "
-                     "student, or be a download from Canvas, Moodle or Gradescope.",
+                     "student, or be a download from Canvas, Moodle, Brightspace, Blackboard or "
+                     "Gradescope.",
                      from);
 }
 
@@ -338,8 +374,9 @@ GPtrArray *roster_of_one(const struct grader *grader, const char *from, const ch
 
     g_autofree char *given = name ? text_safe(name) : NULL;
     struct submission *named = given ? student_for(&sorter, FROM_FOLDERS, "", given, "") : NULL;
-    sorter.source =
-        is_folder || is_named_by(&sorter, FROM_MOODLE, step) ? FROM_MOODLE : FROM_CANVAS;
+    /* One of Blackboard's files cannot tell where the title ends and the username starts. */
+    enum source source = namer_of(step, is_folder);
+    sorter.source = source == FROM_BLACKBOARD || source == FROM_GRADESCOPE ? FROM_FOLDERS : source;
     FOR_EACH (const struct entry, entry, sorter.entries) {
         g_autofree char *rest = g_strconcat(*entry->path ? "/" : "", entry->path, NULL);
         if (!named)

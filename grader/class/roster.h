@@ -8,6 +8,8 @@
 struct submission {
     struct student *who;
     GPtrArray *entries; /* with paths from the top of the submission */
+    guint64 latest;     /* the highest of their uploads */
+    bool undated;       /* the date in one of their names could not be read */
 };
 
 /* The submissions of a class, in the order of their keys. What belongs to nobody is added to notes.

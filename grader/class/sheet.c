@@ -1,6 +1,7 @@
-/* Reading a gradebook, and finding its columns. */
+/* Reading a gradebook, and finding its header and its people. */
 #include "class/sheet.h"
 
+#include "class/columns.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 
@@ -67,6 +68,11 @@ static guint column_with(const struct sheet *sheet, guint row, const char *wante
     return NO_COLUMN;
 }
 
+guint sheet_column(const struct sheet *sheet, const char *title)
+{
+    return column_with(sheet, sheet->header, title);
+}
+
 /* The number in "Participant 12", in any language; NULL for other text. */
 static char *participant(const char *text)
 {
@@ -79,7 +85,7 @@ static char *participant(const char *text)
 char *sheet_person(const struct sheet *sheet, guint row)
 {
     const char *text = row > sheet->header ? table_text(sheet->rows, row, sheet->id) : "";
-    if (sheet->moodle)
+    if (sheet->service == FROM_MOODLE)
         return participant(text);
     g_autofree char *name = sheet_plain(table_text(sheet->rows, row, sheet->name));
     return *text && strcmp(name, "points possible") != 0 ? sheet_plain(text) : NULL;
@@ -101,17 +107,49 @@ static bool has_number(const struct sheet *sheet, guint row)
     return false;
 }
 
+static bool is_brightspace_header(struct sheet *sheet, guint row)
+{
+    sheet->service = FROM_BRIGHTSPACE;
+    sheet->english = true;
+    sheet->header = row;
+    sheet->number = MIN(sheet_column(sheet, "orgdefinedid"), sheet_column(sheet, "org defined id"));
+    guint username = sheet_column(sheet, "username");
+    sheet->id = username != NO_COLUMN ? username : sheet->number;
+    sheet->name = sheet_column(sheet, "last name");
+    sheet->first_name = sheet_column(sheet, "first name");
+    return sheet->id != NO_COLUMN && (sheet_column(sheet, "end-of-line indicator") != NO_COLUMN ||
+                                      columns_first_assignment(sheet) != NO_COLUMN);
+}
+
+/* In any language, Blackboard starts with the last name, the first name and the username. */
+static bool is_blackboard_header(struct sheet *sheet, guint row)
+{
+    sheet->service = FROM_BLACKBOARD;
+    sheet->header = row;
+    guint first = columns_first_assignment(sheet);
+    guint username = sheet_column(sheet, "username");
+    sheet->english = username != NO_COLUMN;
+    sheet->id = sheet->english ? username : 2;
+    sheet->name = sheet->english ? sheet_column(sheet, "last name") : 0;
+    sheet->first_name = sheet->english ? sheet_column(sheet, "first name") : 1;
+    sheet->number = sheet->english ? sheet_column(sheet, "student id") : first > 3 ? 3 : NO_COLUMN;
+    return first != NO_COLUMN &&
+           (sheet->english || (first > 2 && !strpbrk(table_text(sheet->rows, row, 0), ",;\t")));
+}
+
 /* Canvas and English Moodle are known by their headers. */
 static bool is_known_header(struct sheet *sheet, guint row)
 {
     guint student = MIN(column_with(sheet, row, "student"), column_with(sheet, row, "lastname"));
     bool canvas = column_with(sheet, row, "id") != NO_COLUMN &&
                   (student != NO_COLUMN || column_with(sheet, row, "section") != NO_COLUMN);
-    sheet->moodle = !canvas;
+    sheet->service = canvas ? FROM_CANVAS : FROM_MOODLE;
     sheet->english = true;
     sheet->header = row;
     sheet->id = column_with(sheet, row, canvas ? "id" : "identifier");
     sheet->name = canvas ? student : column_with(sheet, row, "full name");
+    sheet->first_name = column_with(sheet, row, "firstname");
+    sheet->number = NO_COLUMN;
     return sheet->id != NO_COLUMN;
 }
 
@@ -122,17 +160,19 @@ static bool is_above_participants(struct sheet *sheet, guint row)
     while (next < sheet->rows->len && !is_full(sheet, next))
         next++;
     g_autofree char *id = participant(table_text(sheet->rows, next, 0));
-    sheet->moodle = true;
+    sheet->service = FROM_MOODLE;
     sheet->english = false;
     sheet->header = row;
     sheet->id = 0;
     sheet->name = 1;
+    sheet->first_name = sheet->number = NO_COLUMN;
     return id && is_full(sheet, row) && !has_number(sheet, row) && has_number(sheet, next);
 }
 
 static bool find_header(struct sheet *sheet, const char *path, GError **error)
 {
-    bool (*const tests[])(struct sheet *, guint) = {is_known_header, is_above_participants};
+    bool (*const tests[])(struct sheet *, guint) = {is_brightspace_header, is_blackboard_header,
+                                                    is_known_header, is_above_participants};
     size_t size = 0;
     const char *bytes = g_bytes_get_data(sheet->bytes, &size);
     if (size >= 4 && (!memcmp(bytes, "PK\3\4", 4) || !memcmp(bytes, "\xd0\xcf\x11\xe0", 4)))
@@ -151,131 +191,40 @@ static bool find_header(struct sheet *sheet, const char *path, GError **error)
     }
     return fail_with(error,
                      "%s is neither a Canvas gradebook, with the columns Student and ID, nor a "
-                     "Moodle grading worksheet, which starts each row with a participant.%s",
+                     "Moodle grading worksheet, which starts each row with a participant, nor "
+                     "Brightspace's or Blackboard's grades, with a Username or an OrgDefinedId.%s",
                      path, unclosed ? " It may have a quote that is never closed." : "");
 }
 
-/* A Canvas assignment's title without its "(123)"; NULL for any other header. */
-static char *canvas_title(const struct sheet *sheet, guint column)
+/* Replace a cell's text, though not its bytes, with the first group of a pattern if that matches.
+ */
+static bool reduce_cell(struct sheet *sheet, guint row, guint column, const char *pattern)
 {
-    g_autofree char *plain = sheet_plain(table_text(sheet->rows, sheet->header, column));
-    g_autofree char *title = text_match(plain, "^(.*?) ?\\(\\d+\\)$");
-    return title ? sheet_plain(title) : NULL;
-}
-
-/* The number that every person has in a column; NaN if there is none. */
-static double shared_number(const struct sheet *sheet, guint column)
-{
-    double shared = NAN;
-    for (guint row = 0; row < sheet->rows->len; row++) {
-        g_autofree char *id = sheet_person(sheet, row);
-        double number = sheet_number(table_text(sheet->rows, row, column));
-        if (id && (isnan(number) || (!isnan(shared) && number != shared)))
-            return NAN;
-        shared = id ? number : shared;
+    struct cell *cell = (struct cell *)table_cell(sheet->rows, row, column);
+    char *text = cell && *cell->text ? text_match(cell->text, pattern) : NULL;
+    if (text) {
+        g_free(cell->text);
+        cell->text = text;
     }
-    return shared;
+    return text != NULL;
 }
 
-static bool holds_grades(const struct sheet *sheet, guint column)
+/* Brightspace puts # before an id, so that a spreadsheet keeps its zeros. Blackboard puts the state
+ * of an attempt in the place of a grade, or around it, as in "Needs Grading(8.00)". */
+static void reduce_cells(struct sheet *sheet)
 {
-    for (guint row = 0; row < sheet->rows->len; row++) {
-        g_autofree char *id = sheet_person(sheet, row);
-        const char *text = table_text(sheet->rows, row, column);
-        if (id && !sheet_is_blank(text) && isnan(sheet_number(text)))
-            return false;
-    }
-    return true;
-}
-
-/* Whether a column could be the one. title is plain, or NULL to go by what the column holds. */
-static bool fits(const struct sheet *sheet, guint column, const char *title,
-                 const struct course *course)
-{
-    g_autofree char *whole = sheet_plain(table_text(sheet->rows, sheet->header, column));
-    g_autofree char *bare = canvas_title(sheet, column);
-    if (column == sheet->id || column == sheet->name)
-        return false;
-    if (title)
-        return strcmp(whole, title) == 0 || g_strcmp0(bare, title) == 0;
-    /* In any language, Moodle puts the maximum straight after the grade. */
-    if (sheet->moodle)
-        return holds_grades(sheet, column) && shared_number(sheet, column + 1) > 0;
-    /* One assignment's column must not get the total of all lessons. */
-    FOR_EACH (const struct assignment, assignment, course->assignments) {
-        g_autofree char *taken = sheet_plain(assignment->column);
-        if (g_strcmp0(bare, taken) == 0)
-            return false;
-    }
-    return bare != NULL;
-}
-
-static bool find_grade_column(struct sheet *sheet, const char *path, const char *title,
-                              const struct course *course, GError **error)
-{
-    g_autofree char *plain = title ? sheet_plain(title) : NULL;
-    g_autoptr(GString) titles = g_string_new(NULL);
-    guint count = 0;
-    guint assignments = 0;
-    for (guint column = 0; column < table_width(sheet->rows, sheet->header); column++) {
-        g_autofree char *bare = canvas_title(sheet, column);
-        assignments += bare != NULL;
-        g_string_append_printf(titles, "\n  %s", table_text(sheet->rows, sheet->header, column));
-        if (fits(sheet, column, plain, course)) {
-            sheet->grade = column;
-            count++;
-        }
-    }
-    if (count == 1 && (title || assignments <= 1))
-        return true;
-    if (!title)
-        return fail_with(error,
-                         "Say which column of %s to fill in, with ASSIGNMENT=name or "
-                         "COLUMN='title'. It has:%s",
-                         path, titles->str);
-    return fail_with(error, "%s has %s column \"%s\". Name one with COLUMN='title'. It has:%s",
-                     path, count ? "more than one" : "no", title, titles->str);
-}
-
-/* What the column is out of: in Canvas's row of possible points, or beside a Moodle grade. */
-static bool find_maximum(struct sheet *sheet, const char *path, GError **error)
-{
-    bool moodle = sheet->moodle;
-    guint named = column_with(sheet, sheet->header, "maximum grade");
-    guint column = !moodle ? sheet->grade : named != NO_COLUMN ? named : sheet->grade + 1;
-    const char *text = "";
-    bool anyone = false;
+    sheet->awaits = g_new0(bool, sheet->rows->len);
     for (guint row = sheet->header + 1; row < sheet->rows->len; row++) {
-        g_autofree char *id = sheet_person(sheet, row);
-        const char *own = table_text(sheet->rows, row, column);
-        /* The row of possible points is the one above the people that has a number. */
-        if (!anyone && (moodle ? id != NULL : !id && g_ascii_isdigit(*own))) {
-            text = own;
-            sheet->points_row = row;
-        }
-        anyone |= id != NULL;
-        for (guint i = 0; i < table_width(sheet->rows, row); i++) {
-            const char *cell = table_text(sheet->rows, row, i);
-            const char *comma = strchr(cell, ',');
-            sheet->decimal_comma |= comma && strlen(comma) <= 3 && !isnan(sheet_number(cell));
+        if (sheet->service == FROM_BRIGHTSPACE) {
+            reduce_cell(sheet, row, sheet->id, "^# *(.*)");
+            reduce_cell(sheet, row, sheet->number, "^# *(.*)");
+        } else if (sheet->service == FROM_BLACKBOARD) {
+            sheet->awaits[row] =
+                reduce_cell(sheet, row, sheet->grade, "(?i)^needs\\s+(?:grading|marking)()$");
+            reduce_cell(sheet, row, sheet->grade,
+                        "(?i)^(?:needs|in progress|ready to post)[a-z ]*\\(([\\d.,]+)\\)$");
         }
     }
-    if (!anyone)
-        return fail_with(error, "%s lists nobody.", path);
-    const char *mark = strpbrk(text, ".,");
-    sheet->maximum = *text ? sheet_number(text) : 0;
-    if (mark && (strlen(mark) == 4 || strpbrk(mark + 1, ".,")))
-        return fail_with(error,
-                         "%s: the maximum \"%s\" is ambiguous. Write it without a mark "
-                         "between thousands, and with at most two decimals.",
-                         path, text);
-    sheet->decimal_comma = mark ? *mark == ',' : sheet->decimal_comma;
-    if (isnan(sheet->maximum) || (moodle && !(sheet->maximum > 0)))
-        return fail_with(error,
-                         "%s gives no number as the maximum grade. Only an assignment that "
-                         "is graded in points can be filled in.",
-                         path);
-    return true;
 }
 
 static bool read_bytes(struct sheet *sheet, const char *path, GError **error)
@@ -306,17 +255,12 @@ struct sheet *sheet_read(const char *path, const char *typed, const char *title,
     g_autoptr(Sheet) sheet = g_new0(struct sheet, 1);
     if (!read_bytes(sheet, path, error) || !find_header(sheet, path, error))
         return NULL;
-    if (sheet->moodle)
-        title = column_with(sheet, sheet->header, "grade") != NO_COLUMN ? "Grade" : NULL;
-    sheet->points_row = sheet->header;
-    sheet->first_name = column_with(sheet, sheet->header, "firstname");
-    sheet->status = column_with(sheet, sheet->header, "status");
-    sheet->group = column_with(sheet, sheet->header, "group");
-    sheet->modified = column_with(sheet, sheet->header, "last modified (submission)");
-    sheet->changeable = column_with(sheet, sheet->header, "grade can be changed");
-    if (!find_grade_column(sheet, path, typed ? typed : title, course, error) ||
-        !find_maximum(sheet, path, error))
+    sheet->course = course;
+    sheet->is_utf8 = g_utf8_validate_len(g_bytes_get_data(sheet->bytes, NULL),
+                                         g_bytes_get_size(sheet->bytes), NULL);
+    if (!columns_find(sheet, path, typed, title, error))
         return NULL;
+    reduce_cells(sheet);
     return g_steal_pointer(&sheet);
 }
 
@@ -327,5 +271,6 @@ void sheet_free(struct sheet *sheet)
     for (size_t i = 0; i < INDEXES; i++)
         g_clear_pointer(&sheet->index[i], g_hash_table_unref);
     g_free(sheet->stamp);
+    g_free(sheet->awaits);
     g_free(sheet);
 }

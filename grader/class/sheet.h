@@ -1,7 +1,8 @@
-/* The instructor's own Canvas gradebook or Moodle grading worksheet. */
+/* The instructor's own gradebook or grading worksheet, as a service exports it. */
 #ifndef CLASS_SHEET_H
 #define CLASS_SHEET_H
 
+#include "class/student.h"
 #include "class/table.h"
 #include "core/course/course.h"
 
@@ -20,24 +21,36 @@ typedef struct sheet {
     GBytes *bytes;        /* as saved, except that UTF-16 has become UTF-8 */
     const char *encoding; /* that kind of UTF-16, or NULL */
     char *stamp;          /* differs for another download of the same bytes */
+    bool is_utf8;         /* if not, the encoding is unknown */
     char separator;
     GPtrArray *rows;
-    bool moodle;  /* or else Canvas */
+    const struct course *course;
+    enum source service;
     bool english; /* the columns are known by their titles */
     guint header, points_row;
-    /* Columns, of which all but id and grade may be NO_COLUMN. The last four are Moodle's. */
-    guint id, grade, name, first_name, status, group, changeable, modified;
+    /* Columns, of which all but id and grade may be NO_COLUMN. */
+    guint id, grade, name, first_name, group, comment;
+    guint number, email;                /* the student number is Brightspace's or Blackboard's */
+    guint status, changeable, modified; /* Moodle's */
+    guint comment_format;               /* Blackboard's */
+    bool *awaits;   /* for each row, whether Blackboard says that an attempt needs grading */
     double maximum; /* what the column is out of; 0 if the sheet does not say */
     bool decimal_comma;
     GHashTable *index[INDEXES]; /* from a text to a GArray of rows */
 } Sheet;
 
-/* Read a sheet and find its column: the one that was typed, or else in Canvas the one with the
- * assignment's title. Either may be NULL. */
+/* Read a sheet and find its column: the one that was typed, or else the one with the
+ * assignment's title (in Moodle, the grade). Either may be NULL. */
 struct sheet *sheet_read(const char *path, const char *typed, const char *title,
                          const struct course *course, GError **error);
 void sheet_free(struct sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+
+/* The first column whose header has this plain text; NO_COLUMN if there is none. */
+guint sheet_column(const struct sheet *sheet, const char *title);
+
+/* What an assignment's column is known by, from one export to the next. */
+char *sheet_column_key(const struct sheet *sheet);
 
 /* The service's id for the person on a row; NULL if the row is no person's. */
 char *sheet_person(const struct sheet *sheet, guint row);

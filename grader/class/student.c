@@ -23,7 +23,13 @@ DEFINE_SCHEMA(student_schema, struct student, {"key", TEXT_AT(struct student, ke
               {"unsubmitted", TEXT_AT(struct student, unsubmitted)},
               {"listed_as", TEXT_AT(struct student, listed_as)},
               {"attachment", TEXT_AT(struct student, attachment)},
+              {"sender", TEXT_AT(struct student, sender)},
               {"members", TEXTS_AT(struct student, members)});
+
+bool source_dates_attempts(enum source source)
+{
+    return source == FROM_BRIGHTSPACE || source == FROM_BLACKBOARD;
+}
 
 void student_assign(struct student *to, const struct student *from)
 {
@@ -59,6 +65,30 @@ char *name_words(const char *name)
     return g_strstrip(g_strjoinv(" ", words));
 }
 
+char *name_letters(const char *name)
+{
+    g_autofree char *plain = sheet_plain(name);
+    g_autofree char *apart = g_utf8_normalize(plain, -1, G_NORMALIZE_NFD);
+    GString *letters = g_string_new(NULL);
+    for (const char *at = apart; *at; at = g_utf8_next_char(at))
+        if (g_unichar_isalnum(g_utf8_get_char(at)))
+            g_string_append_unichar(letters, g_utf8_get_char(at));
+    return g_string_free(letters, FALSE);
+}
+
+bool names_share_a_word(const char *a, const char *b)
+{
+    g_autofree char *spaced = name_words(a);
+    g_autofree char *other = name_letters(b);
+    g_auto(GStrv) words = g_strsplit(spaced, " ", -1);
+    bool shared = !*spaced || !*other;
+    for (char **word = words; *word && !shared; word++) {
+        g_autofree char *letters = name_letters(*word);
+        shared = strlen(letters) > 1 && strstr(other, letters);
+    }
+    return shared;
+}
+
 GDateTime *time_parse_in(const char *text, GTimeZone *zone)
 {
     /* A deadline of 23:59 lasts to the end of that minute. */
@@ -74,7 +104,7 @@ GDateTime *time_parse(const char *text)
 
 guint64 submission_order(const struct student *who)
 {
-    g_autoptr(GDateTime) time = *who->submitted ? time_parse(who->submitted) : NULL;
+    g_autoptr(GDateTime) time = who->source == FROM_GRADESCOPE ? time_parse(who->submitted) : NULL;
     return time ? (guint64)MAX(g_date_time_to_unix(time), 0) : 0;
 }
 
@@ -96,7 +126,7 @@ int student_find(const GPtrArray *students, const char *typed, GError **error)
             return (int)i;
         bool matches = is_called(who->key, wanted) || is_called(who->id, wanted) ||
                        is_called(who->email, wanted) || is_called(who->name, wanted) ||
-                       is_called(who->listed_as, wanted);
+                       is_called(who->listed_as, wanted) || is_called(who->sender, wanted);
         FOR_EACH (const char, member, who->members)
             matches |= is_called(member, wanted);
         if (matches) {

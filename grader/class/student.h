@@ -15,6 +15,9 @@ enum source {
 };
 extern const char *const source_names[];
 
+/* Whether a service's download has every attempt, each under a name that holds its time. */
+bool source_dates_attempts(enum source source);
+
 struct student {
     char *key; /* names their files in OUT */
     char *name, *id, *email;
@@ -27,6 +30,7 @@ struct student {
     char *attachment;   /* Canvas's number for a file of the submission, which feedback must name */
     char *listed_as;    /* the name in the download, if a sheet has since given a better one */
     char *unsubmitted;  /* Moodle's status, if it says that the work was not handed in */
+    char *sender;       /* a second name or id that Brightspace or Blackboard gives the work */
     GPtrArray *members; /* the names in a group */
 };
 extern const struct schema student_schema;
@@ -45,6 +49,12 @@ const char *listed_name(const struct student *who);
 
 /* The plain words of a name in byte order, so that "Doe, Jane" and jane-doe are alike. */
 char *name_words(const char *name);
+
+/* The letters and digits of a name, without accents. Canvas's file names keep no more. */
+char *name_letters(const char *name);
+
+/* Whether two names could be one person's, as they could if either is empty. */
+bool names_share_a_word(const char *a, const char *b);
 
 /* A pattern for what the name of a group often holds. */
 #define GROUP_WORD "(?:team|gr(?:oup|upp|upo)[eo]?|quipe|pair)"

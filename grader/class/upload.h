@@ -7,8 +7,14 @@
 /* What the instructor must know before uploading. */
 const char *upload_advice(const struct sheet *sheet);
 
-/* The file that sets the cells for which scores, which has a text for each row, is not
- * NULL. It has the sheet's encoding, quoting and line ends. */
-GBytes *sheet_upload(const struct sheet *sheet, char *const *scores);
+/* What to put on a row. NULL leaves a cell as it is. Only Moodle takes a comment without a score.
+ */
+struct change {
+    char *score, *comment;
+};
+
+/* The file that makes the changes, of which there is one for each row. It has the sheet's encoding,
+ * quoting and line ends. */
+GBytes *sheet_upload(const struct sheet *sheet, const struct change *changes);
 
 #endif
