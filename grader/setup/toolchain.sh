@@ -2,7 +2,7 @@
 # Usage: toolchain.sh COMPILER...
 # Asks the compiler where its parts are, and prints a line "KIND PATH" for each. The grader runs
 # that compiler whatever PATH says later, and lets it read those parts. The kinds are
-#   compiler, linker, addr2line   the tools that the grader runs
+#   compiler, linker, addr2line   the tools that the grader runs; a Mac has atos for addr2line
 #   file                          a program or library that a compile needs
 #   headers                       a folder of the system's headers, or one that a link among them leads to
 #   libraries                     a folder of libraries that the loader would not search
@@ -11,6 +11,7 @@ export LC_ALL=C
 if [ "$(uname)" = Darwin ]; then
     for word; do case $word in -*) ;; *) compiler=$word ;; esac; done
     echo "compiler $(command -v "$compiler")"
+    command -v atos | sed 's/^/atos /'
     exit
 fi
 

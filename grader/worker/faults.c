@@ -1,7 +1,6 @@
 /* Every way that a call can go wrong inside the worker, put into a student's words. */
 #include "worker/worker.h"
 
-#include <execinfo.h>
 #include <fcntl.h>
 #include <sanitizer/asan_interface.h>
 #include <signal.h>
@@ -17,10 +16,12 @@ void __ubsan_get_current_report_data(const char **kind, const char **message, co
                                      unsigned *line, unsigned *column, char **address);
 void __ubsan_on_report(void);
 
-/* The exercise is compiled with these in place of exit, abort and glibc's failed assertion. */
+/* The exercise is compiled with these in place of exit, abort and the library's failed assertion,
+ * whose arguments Apple has in another order. */
 _Noreturn void course_exit(int code);
 _Noreturn void course_abort(void);
 _Noreturn void course_assert(const char *claim, const char *file, unsigned line, const char *name);
+_Noreturn void course_assert_apple(const char *name, const char *file, int line, const char *claim);
 
 static const struct arguments *arguments;
 static size_t memory_cap;
@@ -43,6 +44,11 @@ void course_assert(const char *claim, const char *file, unsigned line, const cha
     (void)name;
     snprintf(text, sizeof text, "your assertion `%s` was false", claim);
     end_worker(ENDING_CRASHED, line, text);
+}
+
+void course_assert_apple(const char *name, const char *file, int line, const char *claim)
+{
+    course_assert(claim, file, (unsigned)line, name);
 }
 
 struct phrase {
@@ -119,33 +125,33 @@ void __ubsan_on_report(void)
     end_worker(ENDING_CRASHED, line, words_for(kind, phrases));
 }
 
-static void *signal_frame;
+static const char *stack_top;
 
 static bool interrupted_counted_code(void)
 {
-    void *callee = NULL;
-    return arguments->request.counted && exercise_address(&callee) && callee == signal_frame;
+    return arguments->request.counted && exercise_is_innermost();
 }
 
-static void on_tick(int number)
+static void on_tick(int number, siginfo_t *info, void *context)
 {
     (void)number;
-    signal_frame = __builtin_return_address(0);
+    (void)info;
+    const struct interruption *outer = interruption;
+    interruption = &INTERRUPTION(context, stack_top);
     steps_tick(interrupted_counted_code);
+    interruption = outer;
 }
-
-static const char *stack_top;
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-    (void)context;
+    interruption = &INTERRUPTION(context, stack_top);
     uintptr_t depth = (uintptr_t)stack_top - (uintptr_t)info->si_addr;
     const char *what = "it used an address that is not its own";
     if (number == SIGFPE)
         what = "it divided an integer by zero";
     else if (number != SIGSEGV && number != SIGBUS)
         what = "the processor stopped it";
-    else if (info->si_code == SEGV_MAPERR && (uintptr_t)info->si_addr < 4096)
+    else if (FAULT_AT_NULL(info))
         what = "it used a null pointer";
     else if (depth < (uintptr_t)1 << 30)
         what = "it ran out of stack, through endless recursion or a huge local array";
@@ -184,9 +190,7 @@ static void on_free(const volatile void *block)
 
 void faults_install(const struct arguments *args, size_t cap)
 {
-    /* The first backtrace loads a library, which cannot be done once confined. */
-    void *frame;
-    backtrace(&frame, 1);
+    system_stack(NULL, (const char *[STACK_DEPTH]){NULL});
     stack_top = __builtin_frame_address(0);
 
     /* The sanitizers start a report before they call us, and it would pass for a student's print.
@@ -200,9 +204,9 @@ void faults_install(const struct arguments *args, size_t cap)
     const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
         sigaction(signals[i], &action, NULL);
-    sigaction(SIGPROF,
-              &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_ONSTACK | SA_RESTART},
-              NULL);
+    action.sa_sigaction = on_tick;
+    action.sa_flags |= SA_RESTART;
+    sigaction(SIGPROF, &action, NULL);
 
     arguments = args;
     memory_cap = cap;

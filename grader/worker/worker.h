@@ -3,6 +3,7 @@
 #ifndef WORKER_WORKER_H
 #define WORKER_WORKER_H
 
+#include "core/base/system.h"
 #include "core/base/wire.h"
 
 #include <setjmp.h>
@@ -29,10 +30,10 @@ _Noreturn void abandon_call(enum ending ending, int line, const char *text);
 _Noreturn void end_worker(enum ending ending, unsigned line, const char *what);
 extern jmp_buf call_site;
 extern volatile sig_atomic_t call_is_running;
+extern const struct interruption *interruption; /* NULL outside the handlers of signals */
 
-/* The innermost place in the exercise that is now running, or 0. *callee receives the frame below.
- */
-uint64_t exercise_address(void **callee);
+/* Whether the innermost of the calls that are under way is the exercise's own. */
+bool exercise_is_innermost(void);
 
 /* faults.c: turn crashes, sanitizer reports, exit and the caps into results. */
 void faults_install(const struct arguments *args, size_t cap);

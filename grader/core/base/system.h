@@ -45,6 +45,31 @@ struct usage {
 /* What a child has used so far. False where the system does not tell. */
 bool system_usage(pid_t pid, struct usage *usage);
 
+/* A signal that is being handled. Its handler makes this with INTERRUPTION. */
+struct interruption {
+    const void *returns_to; /* where the handler does */
+    const void *context;    /* the handler's third argument */
+    const void *stack_top;  /* a frame of the main thread, outside all that are of interest */
+};
+#define INTERRUPTION(context, top) \
+    ((struct interruption){__builtin_return_address(0), context, top})
+
+/* Whether a SIGSEGV came from a null pointer. Apple's Arm processors call that a denied access, and
+ * a fault with neither code has no address. */
+#define FAULT_AT_NULL(info)                                                \
+    (((info)->si_code == SEGV_MAPERR || (info)->si_code == SEGV_ACCERR) && \
+     (uintptr_t)(info)->si_addr < 4096)
+
+enum {
+    STACK_DEPTH = 64
+};
+
+/* Fill places with an address inside the current instruction of each call that is under way,
+ * innermost first, and return how many there are. The calls are those that `signal` interrupted or,
+ * if it is NULL, the caller's own. The first use may load a library, so make it before confinement.
+ */
+size_t system_stack(const struct interruption *signal, const char *places[STACK_DEPTH]);
+
 /* How many processors this process may use. */
 size_t system_cores(void);
 

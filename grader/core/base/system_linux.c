@@ -2,6 +2,7 @@
 #include "core/base/system.h"
 
 #include <errno.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <grp.h>
 #include <linux/landlock.h>
@@ -169,6 +170,20 @@ bool system_usage(pid_t pid, struct usage *usage)
     usage->cpu_seconds = (double)(fields[14] + fields[15]) / (double)sysconf(_SC_CLK_TCK);
     usage->resident_bytes = (size_t)fields[24] * (size_t)sysconf(_SC_PAGESIZE);
     return true;
+}
+
+size_t system_stack(const struct interruption *signal, const char *places[STACK_DEPTH])
+{
+    void *frames[STACK_DEPTH];
+    int depth = backtrace(frames, STACK_DEPTH);
+    size_t count = 0;
+    for (int i = 1; i < depth; i++) {
+        /* A frame holds the address after a call, unless a signal interrupted it. */
+        bool interrupted = signal && frames[i - 1] == signal->returns_to;
+        count = interrupted ? 0 : count;
+        places[count++] = (const char *)frames[i] - !interrupted;
+    }
+    return count;
 }
 
 size_t system_cores(void)

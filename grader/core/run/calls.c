@@ -58,7 +58,9 @@ static bool await_worker(struct program *program, GError **error)
     worker_begin_call(worker);
     enum worker_event event = worker_exchange(worker, NULL, &reply);
     bool replied = event == WORKER_REPLY;
-    g_autofree char *problem = replied ? reply_text(&reply) : worker_take_prints(worker);
+    g_autofree char *problem = replied ? reply_text(&reply) : NULL;
+    /* Under ASan, Apple's malloc prints a notice as it starts, which would pass for a student's. */
+    g_autofree char *printed = worker_take_prints(worker);
     worker->greeted = replied && !*problem;
     if (worker->greeted)
         return true;
@@ -69,8 +71,14 @@ static bool await_worker(struct program *program, GError **error)
                          "That happens when the system is newer than the compiler, as macOS "
                          "26.4 is than older versions of Xcode. Update the compiler, and run "
                          "`make clean`");
+    if (!replied && printed && strstr(printed, "Library not loaded"))
+        return fail_with(error,
+                         "the worker was built with a version of Xcode's tools, or of a library, "
+                         "that has since been replaced. Run `make clean`, and try again");
     return fail_with(error, "the worker did not start: %s",
-                     problem ? problem : "it gave no reason");
+                     problem   ? problem
+                     : printed ? printed
+                               : "it gave no reason");
 }
 
 static void end_with(struct outcome *outcome, enum ending ending, const char *detail)
@@ -138,6 +146,9 @@ static void explain_death(struct program *program, struct outcome *outcome, bool
         outcome->printed ? text_match(outcome->printed, "undefined symbol: (\\w+)") : NULL;
     if (missing)
         end_with(outcome, ENDING_UNDEFINED, missing);
+    else if (outcome->printed && strstr(outcome->printed, "missing symbol called")) /* macOS */
+        end_with(outcome, ENDING_UNDEFINED,
+                 "it calls a function that it declares but does not define");
     else if (WIFEXITED(status))
         end_with(outcome, ENDING_EXITED, "");
     else

@@ -26,6 +26,7 @@ static const char *const language_flags[] = {"-ffp-contract=off",
                                              "-ferror-limit=3",
                                              "-fno-caret-diagnostics",
                                              "-Wno-error=incompatible-function-pointer-types",
+                                             "-Wno-error=incompatible-pointer-types",
                                              "-Wno-error=return-type",
                                              "-Wno-error=parentheses",
 #else
@@ -40,15 +41,19 @@ static const char *const language_flags[] = {"-ffp-contract=off",
 #endif
                                              NULL};
 
-/* Without -Dinline=, a helper that is inline but not static would be left out of the object. */
+/* Without -Dinline=, a helper that is inline but not static would be left out of the object.
+ * Without -fgnu89-inline, so would the helpers in Apple's headers be put in, and two objects would
+ * not link. */
 static const char *const grading_flags[] = {"-c",
                                             "-Dinline=",
+                                            "-fgnu89-inline",
                                             "-fPIC",
                                             "-I.",
                                             "-DCOURSE_GRADING",
                                             "-Dexit=course_exit",
                                             "-Dabort=course_abort",
                                             "-D__assert_fail=course_assert",
+                                            "-D__assert_rtn=course_assert_apple",
                                             "-fdiagnostics-color=never",
                                             NULL};
 
@@ -226,7 +231,6 @@ bool compile_start(struct program *program, GError **error)
     if (program->build == BUILD_SOLUTION) {
         program->kept = kept_path(program);
         program->compilation.compiled = place_copy(program, EXERCISE_OBJECT, program->kept, NULL);
-        program->compilation.diagnostics = program->compilation.compiled ? g_strdup("") : NULL;
     }
     return program->compilation.compiled || start_compiler(program, error);
 }
@@ -267,7 +271,7 @@ static bool link_object(struct program *program, GError **error)
         partner ? g_build_filename(program->partner->folder, "exercise.o", NULL) : NULL;
     if (partner && !place_copy(program, partner, from, error))
         return false;
-#ifdef __APPLE__
+#ifndef __linux__
     const char *argv[] = {sandbox->toolchain.compiler,
                           "-bundle",
                           "-Wl,-undefined,dynamic_lookup",

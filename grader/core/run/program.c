@@ -81,8 +81,9 @@ char *program_object(const struct program *program)
 static int look_up_line(const struct program *program, uint64_t address)
 {
     g_autofree char *number = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", (guint64)address);
-    const char *argv[] = {program->sandbox->toolchain.addr2line, "-e", EXERCISE_OBJECT, number,
-                          NULL};
+    const struct toolchain *tools = &program->sandbox->toolchain;
+    const char *argv[] = {tools->atos ? tools->atos : tools->addr2line, tools->atos ? "-o" : "-e",
+                          EXERCISE_OBJECT, number, NULL};
     struct tool tool = {0};
     bool succeeded = false;
     g_autofree char *said = NULL;

@@ -41,6 +41,8 @@ static void read_line(struct toolchain *toolchain, const char *kind, const char 
         toolchain->linker = g_strdup(path);
     else if (strcmp(kind, "addr2line") == 0)
         toolchain->addr2line = g_strdup(path);
+    else if (strcmp(kind, "atos") == 0)
+        toolchain->atos = g_strdup(path);
     else if (strcmp(kind, "libraries") == 0)
         extend_path(&toolchain->environment, "LD_LIBRARY_PATH", path);
     else if (!is_in_usual_folder(path))
@@ -58,6 +60,11 @@ bool toolchain_read(struct toolchain *toolchain, const char *home, GError **erro
     toolchain->list = g_build_filename(home, "bin", "toolchain.txt", NULL);
     toolchain->readable = g_ptr_array_new_with_free_func(g_free);
     toolchain->environment = g_environ_setenv(NULL, "TMPDIR", ".", TRUE);
+    /* On a Mac, cc is whichever compiler these choose. */
+    const char *const choices[] = {"DEVELOPER_DIR", "SDKROOT"};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
+        if (g_getenv(choices[i]))
+            extend_path(&toolchain->environment, choices[i], g_getenv(choices[i]));
     g_autofree char *text = file_read(toolchain->list, NULL);
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
     for (char **line = lines; *line; line++) {
@@ -84,6 +91,7 @@ void toolchain_clear(struct toolchain *toolchain)
     g_free(toolchain->compiler);
     g_free(toolchain->linker);
     g_free(toolchain->addr2line);
+    g_free(toolchain->atos);
     g_strfreev(toolchain->environment);
     g_clear_pointer(&toolchain->readable, g_ptr_array_unref);
 }

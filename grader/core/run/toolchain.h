@@ -7,9 +7,9 @@
 struct toolchain {
     char *list; /* the file that setup/toolchain.sh wrote */
     char *compiler;
-    char *linker, *addr2line; /* NULL where the system has none */
-    char **environment;       /* of the tools */
-    GPtrArray *readable;      /* the paths that the tools may read, ending with NULL */
+    char *linker, *addr2line, *atos; /* NULL where the system has none */
+    char **environment;              /* of the tools */
+    GPtrArray *readable;             /* the paths that the tools may read, ending with NULL */
 };
 
 /* Fill in an empty toolchain from the list in home, the folder of the build. */

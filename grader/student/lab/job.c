@@ -26,7 +26,7 @@ static bool compile_plugin(const struct job *job, const char *source, const char
                                         "-Werror=incompatible-pointer-types",
                                         "-Werror=int-conversion",
                                         "-Werror=format",
-#ifdef __APPLE__
+#ifndef __linux__
                                         "-Wl,-undefined,dynamic_lookup",
 #else
                                         "-Wl,-Bsymbolic,-zlazy",

@@ -1,5 +1,5 @@
-#define _GNU_SOURCE      /* sched_getaffinity */
-#define _DARWIN_C_SOURCE /* _SC_NPROCESSORS_ONLN */
+#define _GNU_SOURCE        /* sched_getaffinity */
+#define _DARWIN_C_SOURCE 1 /* _SC_NPROCESSORS_ONLN */
 #include "pool.h"
 
 #include <pthread.h>

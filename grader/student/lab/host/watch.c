@@ -1,11 +1,11 @@
 /* Crashes and endless loops, put into a student's words. A lab runs without the grader's
  * sanitizers, at full speed, so the stack is what tells which exercise is to blame. */
 #define COURSE_GRADING
+#include "core/base/system.h"
 #include "course.h"
 #include "student/lab/host/host.h"
 
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <signal.h>
 #include <sys/time.h>
 #include <time.h>
@@ -14,6 +14,7 @@
 _Noreturn void course_exit(int code);
 _Noreturn void course_abort(void);
 _Noreturn void course_assert(const char *claim, const char *file, unsigned line, const char *name);
+_Noreturn void course_assert_apple(const char *name, const char *file, int line, const char *claim);
 _Noreturn void __ubsan_handle_out_of_bounds_abort(void *place, void *index);
 _Noreturn void __stack_chk_fail(void);
 
@@ -34,7 +35,7 @@ static struct {
     size_t narrowable_rows;
     double cpu_at_tick, busy, waited; /* the last two are of the call that is running */
     const char *stack_top;
-    void *signal_frame;
+    const struct interruption *signal; /* NULL outside the handlers */
 } watch;
 
 struct culprit {
@@ -47,12 +48,11 @@ struct culprit {
 static bool find_culprit(struct culprit *culprit)
 {
     *culprit = (struct culprit){.function = ""};
-    void *frames[64];
-    int count = backtrace(frames, G_N_ELEMENTS(frames));
+    const char *places[STACK_DEPTH];
+    size_t count = system_stack(watch.signal, places);
     void *object = NULL;
-    for (int i = 1; i < count && !*culprit->function; i++) {
-        /* A frame holds the address after a call, unless a signal interrupted it. */
-        const char *at = (const char *)frames[i] - (frames[i - 1] != watch.signal_frame);
+    for (size_t i = 0; i < count && !*culprit->function; i++) {
+        const char *at = places[i];
         Dl_info info;
         if (!dladdr(at, &info) || (object && info.dli_fbase != object))
             continue;
@@ -107,6 +107,11 @@ void course_assert(const char *claim, G_GNUC_UNUSED const char *file, unsigned l
     blame(LAB_BROKE, line, "crashed", lab_format("your assertion `%s` was false.", claim));
 }
 
+void course_assert_apple(const char *name, const char *file, int line, const char *claim)
+{
+    course_assert(claim, file, (unsigned)line, name);
+}
+
 /* Weak, since a build of the host under the sanitizers may have their own. */
 __attribute__((weak)) void __ubsan_handle_out_of_bounds_abort(G_GNUC_UNUSED void *place,
                                                               G_GNUC_UNUSED void *index)
@@ -119,25 +124,26 @@ void __stack_chk_fail(void)
     watch_blame("crashed", "it wrote past the end of a local array. " SIZE_ADVICE);
 }
 
-ENDS_IN_HANDLER static void on_fault(int number, siginfo_t *info, G_GNUC_UNUSED void *context)
+ENDS_IN_HANDLER static void on_fault(int number, siginfo_t *info, void *context)
 {
-    watch.signal_frame = __builtin_return_address(0);
+    watch.signal = &INTERRUPTION(context, watch.stack_top);
     uintptr_t depth = (uintptr_t)watch.stack_top - (uintptr_t)info->si_addr;
     const char *what = "it used memory that is not its own. " SIZE_ADVICE;
     if (number == SIGFPE)
         what = "it divided an integer by zero.";
     else if (number == SIGILL || number == SIGTRAP)
         what = "it did something that C leaves undefined.";
-    else if (number == SIGSEGV && info->si_code == SEGV_MAPERR && (uintptr_t)info->si_addr < 4096)
+    else if (number == SIGSEGV && FAULT_AT_NULL(info))
         what = "it used a null pointer.";
     else if (number != SIGABRT && depth < (uintptr_t)1 << 36)
         what = "it ran out of stack, through endless recursion or a huge local array.";
     watch_blame("crashed", what);
 }
 
-ENDS_IN_HANDLER static void on_watch_tick(G_GNUC_UNUSED int number)
+ENDS_IN_HANDLER static void on_watch_tick(G_GNUC_UNUSED int number, G_GNUC_UNUSED siginfo_t *info,
+                                          void *context)
 {
-    watch.signal_frame = __builtin_return_address(0);
+    watch.signal = &INTERRUPTION(context, watch.stack_top);
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     double cpu = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
@@ -160,6 +166,7 @@ ENDS_IN_HANDLER static void on_watch_tick(G_GNUC_UNUSED int number)
                  "one call had gone on for %g seconds. Look for a loop that cannot end.", most);
         watch_blame("was stopped", advice);
     }
+    watch.signal = NULL;
 }
 
 void lab_progress(void)
@@ -180,9 +187,7 @@ void watch_could_narrow(size_t rows)
 
 void watch_prepare(void)
 {
-    /* The first backtrace loads a library, which cannot be done once confined. */
-    void *frame;
-    backtrace(&frame, 1);
+    system_stack(NULL, (const char *[STACK_DEPTH]){NULL});
     watch.stack_top = __builtin_frame_address(0);
 
     static char spare_stack[256 * 1024];
@@ -192,9 +197,9 @@ void watch_prepare(void)
     const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
         sigaction(faults[i], &action, NULL);
-    sigaction(SIGALRM,
-              &(struct sigaction){.sa_handler = on_watch_tick, .sa_flags = SA_ONSTACK | SA_RESTART},
-              NULL);
+    action.sa_sigaction = on_watch_tick;
+    action.sa_flags |= SA_RESTART;
+    sigaction(SIGALRM, &action, NULL);
 }
 
 void watch_start(void)
