@@ -86,12 +86,14 @@ static bool stage(const struct release *release, const char *program, GError **e
            file_write(RESUME_MAKEFILE, resume_makefile, error);
 }
 
-/* make rebuilds for a changed source, but not for a changed rule. */
-static void forget_build_if_rules_change(const struct manifest *own, const struct manifest *offered)
+/* make does not rebuild for a changed rule. The make of macOS counts in whole seconds, so neither
+ * does it for a source that changes just after this program was built from it. */
+static void forget_build_if_changed(const struct manifest *own, const struct manifest *offered)
 {
     for (GTreeNode *node = g_tree_node_first(offered->files); node; node = g_tree_node_next(node)) {
         const char *name = g_tree_node_key(node);
-        if ((strcmp(name, "Makefile") == 0 || g_str_has_suffix(name, ".mk")) &&
+        if (g_regex_match_simple("^Makefile$|[.]mk$|^(grader|lib)/.*[.][ch]$", name, G_REGEX_RAW,
+                                 0) &&
             !manifest_has(own, name, g_tree_node_value(node))) {
             files_remove("build/obj");
             files_remove("build/worker");
@@ -119,7 +121,7 @@ static bool apply(const struct release *release, GError **error)
     g_autorecord struct manifest *own = read_own_manifest(error);
     if (!own)
         return false;
-    forget_build_if_rules_change(own, release->manifest);
+    forget_build_if_changed(own, release->manifest);
     if (!install(".", own, release->manifest, release->bundle, NULL, error) ||
         !stubs_catch_up(error))
         return false;
