@@ -17,7 +17,8 @@
 #include <unistd.h>
 
 enum {
-    LOOK_MILLISECONDS = 200 /* for folders that send no events */
+    LOOK_MILLISECONDS = 200,     /* for folders that send no events */
+    BLIND_LOOK_MILLISECONDS = 50 /* for systems that send none */
 };
 
 static void add_bytes(GChecksum *sum, GBytes *bytes)
@@ -186,7 +187,7 @@ int command_watch(struct grader *grader, const struct settings *settings)
     g_autoptr(GString) pending = g_string_new(NULL); /* saved, and not yet answered */
     while (!stopped) {
         char ignored[4096];
-        if (poll(&events, 1, LOOK_MILLISECONDS) > 0)
+        if (poll(&events, 1, events.fd < 0 ? BLIND_LOOK_MILLISECONDS : LOOK_MILLISECONDS) > 0)
             while (read(events.fd, ignored, sizeof ignored) > 0)
                 continue;
         if (grading > 0 && waitpid(grading, NULL, WNOHANG) == grading) {
