@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* The variant of the build, and the flags that a program needs to link with it. */
 #ifndef BUILT_AS
