@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: packages.sh GROUP...
 # Finds what the groups of packages.txt lack, and installs it: after asking at a terminal, at once
-# as root without one, and otherwise not at all, stopping with the command to run.
+# as root without one or with NEXTOK_INSTALL=1, and otherwise not at all, stopping with the command.
 #
 # It also tells make where the packages are:
 #   packages.sh --cflags|--libs|--found NAME...   pkg-config's answer; --found prints "yes" or nothing
@@ -22,7 +22,8 @@ if [ "$(uname)" = Darwin ]; then
         export PKG_CONFIG_PATH="${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$brew/$keg/lib/pkgconfig"
     done
 elif command -v apt-get >/dev/null; then
-    column=3 install='apt-get update && apt-get install -y --no-install-recommends'
+    # The update fails if any one source of packages does, which need not be one that matters here.
+    column=3 install='apt-get update; apt-get install -y --no-install-recommends'
 elif command -v dnf >/dev/null; then
     column=4 install='dnf install -y'
 else
@@ -146,13 +147,23 @@ if [ $column = 5 ] && ! command -v brew >/dev/null; then
     printf 'Install Homebrew and put brew on your PATH. Then run:\n  %s\n' "$command" >&2
     exit 2
 fi
-answer=yes
+without_root() {
+    printf '%s Ask whoever looks after this machine to run this as root, then try again:\n  %s\n' \
+        "$1" "$install $packages" >&2
+    exit 2
+}
+answer=yes sudo=
 if [ "$(id -u)" != 0 ]; then
-    [ $column = 5 ] || command=$(echo "sudo $command" | sed 's/&& /\&\& sudo /')
     answer=no
+    if [ $column != 5 ]; then
+        command -v sudo >/dev/null || without_root "There is no sudo here."
+        command=$(echo "sudo $command" | sed 's/; /; sudo /') sudo=yes
+    fi
 fi
+if [ "${NEXTOK_INSTALL:-}" = 1 ]; then
+    answer=yes
 # Somebody is there to ask even if the output goes to a file.
-if { [ -t 0 ] || [ -t 1 ] || [ -t 2 ]; } && (: </dev/tty) 2>/dev/null; then
+elif { [ -t 0 ] || [ -t 1 ] || [ -t 2 ]; } && (: </dev/tty) 2>/dev/null; then
     printf '  %s\nRun that now? [Y/n] ' "$command" >/dev/tty
     read -r answer </dev/tty || answer=no
 fi
@@ -164,9 +175,12 @@ case $answer in
     ;;
 esac
 
+[ -z "$sudo" ] || sudo true 9<&- || without_root "sudo did not let you."
 echo "Installing them..." >&2
 mkdir -p build
-if ! DEBIAN_FRONTEND=noninteractive sh -c "$command" >build/packages.log 2>&1 9<&-; then
+# A package's question would go unseen into the log. sudo drops the variable that prevents them.
+if ! ${sudo:+sudo} env DEBIAN_FRONTEND=noninteractive sh -c "$install $packages" \
+    </dev/null >build/packages.log 2>&1 9<&-; then
     tail build/packages.log >&2
     printf 'That failed. The command was:\n  %s\n' "$command" >&2
     exit 2

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define MOCKED "unset MAKEFLAGS MAKELEVEL HOMEBREW_PREFIX; PATH=\"$PWD/bin:$PATH\"; "
+#define MOCKED "unset MAKEFLAGS MAKELEVEL HOMEBREW_PREFIX NEXTOK_INSTALL; PATH=\"$PWD/bin:$PATH\"; "
 #define PACKAGES "sh \"$TOP/grader/setup/packages.sh\" "
 
 static void mock(const char *program, const char *script)
@@ -80,6 +80,39 @@ START_TEST(root_without_a_terminal_installs)
 }
 END_TEST
 
+static void be_a_user_without_a_tool(const char *sudo)
+{
+    be_root_without_a_tool();
+    mock("id", "echo 1000");
+    mock("apt-get", "[ $1 != update ] || exit 100\n"
+                    "cp bin/id bin/wanted-tool && echo $DEBIAN_FRONTEND > installed");
+    mock("sudo", sudo);
+}
+
+/* Like the real one, this sudo passes on little of the environment. */
+START_TEST(a_script_may_say_yes_and_a_broken_source_is_no_obstacle)
+{
+    be_a_user_without_a_tool("exec env -i PATH=\"$PATH\" \"$@\"");
+    assert_run(0, MOCKED "NEXTOK_INSTALL=1 sh setup/packages.sh g && cat installed");
+    assert_has(output, "noninteractive");
+}
+END_TEST
+
+START_TEST(a_user_who_cannot_be_root_is_told_what_to_ask_for)
+{
+    be_a_user_without_a_tool("exit 1");
+    assert_run(2, MOCKED "NEXTOK_INSTALL=1 sh setup/packages.sh g");
+    assert_has(output, "sudo did not let you. Ask");
+    assert_run(
+        2, "rm bin/sudo && for name in awk dirname mkdir mktemp ln paste rm sed sh sort tr; do\n"
+           "    ln -s \"$(command -v $name)\" bin\n"
+           "done; PATH=\"$PWD/bin\" sh setup/packages.sh g");
+    assert_has(output, "There is no sudo here. Ask");
+    assert_has(output,
+               "again:\n  apt-get update; apt-get install -y --no-install-recommends wanted\n");
+}
+END_TEST
+
 /* Each formula puts its files where the real one does: libarchive and llvm are keg-only. The names
  * of the header and the library are ones that the machine cannot have elsewhere. */
 static void be_a_mac(const char *prefix)
@@ -146,6 +179,8 @@ Suite *test_suite(void)
     TCase *tests = add_course_case(suite, "packages");
     tcase_add_loop_test(tests, root_at_a_terminal_is_asked, 0, G_N_ELEMENTS(sittings));
     tcase_add_test(tests, root_without_a_terminal_installs);
+    tcase_add_test(tests, a_script_may_say_yes_and_a_broken_source_is_no_obstacle);
+    tcase_add_test(tests, a_user_who_cannot_be_root_is_told_what_to_ask_for);
     tcase_add_test(tests, homebrew_is_found_where_it_keeps_things);
     tcase_add_test(tests, sanitizers_that_hang_are_named);
     return suite;
