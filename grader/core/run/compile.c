@@ -231,6 +231,7 @@ bool compile_start(struct program *program, GError **error)
     if (program->build == BUILD_SOLUTION) {
         program->kept = kept_path(program);
         program->compilation.compiled = place_copy(program, EXERCISE_OBJECT, program->kept, NULL);
+        program->compilation.diagnostics = program->compilation.compiled ? g_strdup("") : NULL;
     }
     return program->compilation.compiled || start_compiler(program, error);
 }

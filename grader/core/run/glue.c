@@ -85,14 +85,29 @@ static bool compile(const struct sandbox *sandbox, const struct lesson *lesson, 
     return false;
 }
 
+/* The glue is kept under the contents of its sources, and not their dates, so that a checkout or an
+ * update compiles only that of the lessons which changed. */
+static char *kept_glue_path(const struct sandbox *sandbox, const struct lesson *lesson,
+                            const char *text)
+{
+    g_autoptr(GString) stamp = g_string_new(text);
+    g_autofree char *header = lesson_path(lesson, "lessons", lesson->header);
+    g_autofree char *harness = lesson_path(lesson, "lessons", "harness.c");
+    const char *const sources[] = {header, harness, "lessons/course.h", "grader/include/harness.h"};
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        g_autofree char *source = file_read(sources[i], NULL);
+        g_string_append_printf(stamp, "\f%s\f%s", sources[i], source ? source : "");
+    }
+    file_stamp(stamp, sandbox->toolchain.compiler);
+    file_stamp(stamp, sandbox->worker);
+    g_autofree char *hash = text_hash(stamp->str);
+    return g_strdup_printf("build/cache/glue/%.32s.so", hash);
+}
+
 char *glue_build(const struct sandbox *sandbox, const struct lesson *lesson, GError **error)
 {
     g_autofree char *text = glue_source(lesson);
-    g_autoptr(GString) stamp = g_string_new(text);
-    sandbox_stamp(stamp, sandbox, lesson);
-    file_stamp(stamp, "grader/include/harness.h");
-    g_autofree char *hash = text_hash(stamp->str);
-    g_autofree char *path = g_strdup_printf("build/cache/glue/%.32s.so", hash);
+    g_autofree char *path = kept_glue_path(sandbox, lesson, text);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autofree char *source = g_strdup_printf("%s.%d.c", path, (int)getpid());
         g_autofree char *draft = g_strconcat(source, ".so", NULL);

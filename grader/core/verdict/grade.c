@@ -130,8 +130,9 @@ static bool examine(struct grader *grader, const struct lesson *lesson, const ch
     struct exam exam = {grader, lesson, source, .result = result};
     exam.helpers =
         has_solutions(grader, lesson) ? solver_helpers(solver) : recorded_helpers(&exam.visible);
+    enum build build = grader->keeps_objects ? BUILD_SOLUTION : BUILD_CHECKED;
     g_autoptr(Program) program =
-        program_start(grader->sandbox, lesson, source, BUILD_CHECKED, exam.helpers, error);
+        program_start(grader->sandbox, lesson, source, build, exam.helpers, error);
     exam.program = program;
     exam.visible = program ? grader_visible(grader, lesson, error) : NULL;
     exam.hidden =

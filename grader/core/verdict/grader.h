@@ -13,6 +13,7 @@ typedef struct grader {
     bool visible_only;  /* leave the hidden cases out even where there are solutions */
     bool as_handout;    /* the same, and answer a harness from the table alone */
     bool uncached;      /* neither use nor keep verdicts */
+    bool keeps_objects; /* the files are the course's own, and have no blanks: see BUILD_SOLUTION */
     GHashTable *stamps; /* by lesson; see grader_cases_stamp */
     GHashTable *suites; /* those read so far, by path */
 } Grader;
