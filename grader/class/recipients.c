@@ -10,9 +10,12 @@
 #include "class/recipients.h"
 
 #include "class/match.h"
-#include "core/base/text.h"
 
 #define PAGE_NAME "feedback.html"
+
+enum {
+    NAME_BYTES = 80
+};
 
 struct finder {
     const struct run *run;
@@ -121,25 +124,37 @@ static const char *why_not_zipped(const struct finder *finder, const struct row 
                                      : NULL;
 }
 
+/* The start of a name, with only its letters and digits, and with `gap` between its words. */
+static char *name_in_zip(const char *name, const char *gap)
+{
+    GString *plain = g_string_new(NULL);
+    bool parted = false;
+    for (const char *at = name; *at && plain->len < NAME_BYTES; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        bool kept = g_unichar_isalnum(letter) || g_unichar_ismark(letter);
+        if (kept)
+            g_string_append_unichar(g_string_append(plain, parted ? gap : ""), letter);
+        parted = !kept && plain->len > 0;
+    }
+    return g_string_free(plain, FALSE);
+}
+
 /* No part of the name may pass for a number, or for the mark of an anonymous submission. */
 static char *canvas_entry(const struct student *who)
 {
     if (is_anonymous(who))
         return g_strdup_printf("%s_%s_" PAGE_NAME, who->id, who->attachment);
-    g_autofree char *name = text_replace(listed_name(who), "[^\\p{L}\\p{N}]", "");
-    g_autofree char *brief = text_match(name, "^(.{1,40})");
-    bool misleads = !brief || !brief[strspn(brief, G_CSET_DIGITS)] || strcmp(brief, "anon") == 0;
-    return g_strdup_printf("%s_%s_%s_" PAGE_NAME, misleads ? "student" : brief, who->id,
+    g_autofree char *name = name_in_zip(listed_name(who), "");
+    bool misleads = !name[strspn(name, G_CSET_DIGITS)] || strcmp(name, "anon") == 0;
+    return g_strdup_printf("%s_%s_%s_" PAGE_NAME, misleads ? "student" : name, who->id,
                            who->attachment);
 }
 
-/* Every version of Moodle reads this flat form, whichever form its download has. It passes over a
- * name that starts with . or ~. */
+/* Every version of Moodle reads this flat form, whichever form its download has. */
 static char *moodle_entry(const char *name, const char *participant)
 {
-    g_autofree char *plain = g_strstrip(text_replace(name, "[^\\p{L}\\p{M}\\p{N}-]+", " "));
-    g_autofree char *brief = text_match(plain, "^(.{1,40})");
-    return g_strdup_printf("%s_%s_assignsubmission_file_" PAGE_NAME, brief ? brief : "Participant",
+    g_autofree char *plain = name_in_zip(name, " ");
+    return g_strdup_printf("%s_%s_assignsubmission_file_" PAGE_NAME, *plain ? plain : "Participant",
                            participant);
 }
 

@@ -98,6 +98,7 @@ static const char *upload(const char *zip, importer *import)
         size_t size = (size_t)archive_entry_size(entry);
         g_autofree char *page = g_malloc0(size + 1);
         ck_assert_int_eq(archive_read_data(reader, page, size), (la_ssize_t)size);
+        ck_assert(g_utf8_validate(archive_entry_pathname(entry), -1, NULL));
         g_autofree char *people = import(archive_entry_pathname(entry));
         ck_assert_msg(people != NULL, "%s is ignored", archive_entry_pathname(entry));
         deliver(people, page);
@@ -184,7 +185,7 @@ END_TEST
 static void write_worksheet(bool groups)
 {
     static const char *const people[][3] = {{"Ann Lee", "ann", "Wolves"},
-                                            {".Bo_9_Müller", "bo", "Wolves"},
+                                            {".Bo_9_Müller 李 Ёж", "bo", "Wolves"},
                                             {"Cy Poe", "cy", "Owls"},
                                             {"Di Fox", "di", "Default group"},
                                             {"Ed Orr", "ed", "Bees"}};
@@ -202,12 +203,12 @@ START_TEST(moodle_reads_the_zip_whatever_its_download_was_like)
 {
     write_worksheet(false);
     zip_up("class.zip", "Ann Lee_1_assignsubmission_file_/top_p.c", right,
-           "Bo 9 Müller_2_assignsubmission_file_top_p.c", right,
+           "Bo 9 Müller 李 Ёж_2_assignsubmission_file_top_p.c", right,
            "Ann Lee_3_assignsubmission_file/top_p.c", right, "di@example.edu/top_p.c", right,
            "Ed Orr_5_assignsubmission_file/top_p.c", right, "Ed Orr/top_p.c", right,
            "stranger/top_p.c", right, NULL);
     assert_run(0, GRADE "--from=class.zip --sheet=sheet.csv");
-    const char *expected = "1: Ann Lee\n2: .Bo_9_Müller\n4: Di Fox\n";
+    const char *expected = "1: Ann Lee\n2: .Bo_9_Müller 李 Ёж\n4: Di Fox\n";
     ck_assert_str_eq(upload(ZIP, moodle), expected);
     ck_assert_str_eq(upload(ZIP, first_moodle), expected);
     assert_left_out("Ann Lee_3", "in doubt whose work");
@@ -229,7 +230,7 @@ START_TEST(a_moodle_groups_number_is_never_taken_for_a_participants)
            "Renamed_1_assignsubmission_file/top_p.c", right, NULL);
     assert_run(0, GRADE "--from=class.zip --sheet=sheet.csv");
     ck_assert_str_eq(upload(ZIP, moodle), "1: Wolves\n2: Wolves\n3: Owls\n4: Default group\n");
-    assert_file_has("out/mail.csv", "\nbo@example.edu,.Bo_9_Müller,Wolves_3,10,10,");
+    assert_file_has("out/mail.csv", "\nbo@example.edu,.Bo_9_Müller 李 Ёж,Wolves_3,10,10,");
 
     assert_run(0, GRADE "--from=class.zip");
     assert_has(output, "need its grading worksheet");
