@@ -79,10 +79,7 @@ GString *table_new(void)
 
 void table_add_text(GString *table, const char *text)
 {
-    /* Also after a semicolon or a tab, where some spreadsheets start a new cell. */
-    g_autofree char *inert = strpbrk(text, "=+-@")
-                                 ? text_replace(text, "(^|[;\\t])(?=[\\s\"]*[-=+@])", "\\1'")
-                                 : g_strdup(text);
+    g_autofree char *inert = text_inert(text);
     size_t size = csv_write(NULL, 0, inert, strlen(inert));
     g_autofree char *quoted = g_malloc0(size + 1);
     csv_write(quoted, size, inert, strlen(inert));

@@ -111,6 +111,13 @@ char *text_match(const char *text, const char *pattern)
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+char *text_inert(const char *text)
+{
+    /* Also after a semicolon or a tab, where some spreadsheets start a new cell. */
+    return strpbrk(text, "=+-@") ? text_replace(text, "(^|[;\\t])(?=[\\s\"]*[-=+@])", "\\1'")
+                                 : g_strdup(text);
+}
+
 void html_add(GString *html, const char *format, ...)
 {
     va_list arguments;

@@ -33,6 +33,9 @@ char *text_replace(const char *text, const char *pattern, const char *replacemen
 /* The first group of the first match of such a pattern; NULL if there is no match. */
 char *text_match(const char *text, const char *pattern);
 
+/* text for a cell, with a ' before whatever a spreadsheet would take for a formula. */
+char *text_inert(const char *text);
+
 /* Append markup. Every argument is escaped, so it stays text. */
 void html_add(GString *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
