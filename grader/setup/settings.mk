@@ -39,6 +39,7 @@ takes.class-one         := $(takes.class) STUDENT NAME
 takes.class-list        := FROM CODEPAGE
 takes.class-merge       := FROM OUT ASSIGNMENT LESSON SHEET COLUMN DUE
 takes.replay            := OUT STUDENT LESSON
+takes.export            := OUT ASSIGNMENT LESSON
 takes.site              := ASSIGNMENT LESSON
 
 takes.nextok            :=
