@@ -6,7 +6,10 @@
  * it to every member.
  *
  * Moodle takes the second part for a participant, and checks nothing else. A group's download has
- * the group's number there, which may well be some outsider's participant number. */
+ * the group's number there, which may well be some outsider's participant number.
+ *
+ * Brightspace takes back the folders of its own download, and goes by the numbers that start them.
+ */
 #include "class/recipients.h"
 
 #include "class/match.h"
@@ -43,6 +46,7 @@ enum source recipients_service(const struct run *run)
     if (run->sheet && run->sheet->service == FROM_MOODLE)
         return counts[FROM_MOODLE] + counts[FROM_FOLDERS] > 0 ? FROM_MOODLE : FROM_FOLDERS;
     enum source best = counts[FROM_MOODLE] > counts[FROM_CANVAS] ? FROM_MOODLE : FROM_CANVAS;
+    best = counts[FROM_BRIGHTSPACE] > counts[best] ? FROM_BRIGHTSPACE : best;
     return counts[best] > 0 ? best : FROM_FOLDERS;
 }
 
@@ -111,6 +115,8 @@ static const char *why_not_zipped(const struct finder *finder, const struct row 
         return "the work did not come through the service that the zip is for";
     if (finder->run->sheet && !has_row && !(who->source == FROM_CANVAS && is_anonymous(who)))
         return "no row of the sheet is this student's";
+    if (finder->service == FROM_BRIGHTSPACE && !*who->attachment)
+        return "its folder in the download is not known";
     if (finder->service != FROM_CANVAS)
         return NULL;
     if (!*who->attachment)
@@ -156,6 +162,18 @@ static char *moodle_entry(const char *name, const char *participant)
     g_autofree char *plain = name_in_zip(name, " ");
     return g_strdup_printf("%s_%s_assignsubmission_file_" PAGE_NAME, *plain ? plain : "Participant",
                            participant);
+}
+
+/* The name of a page that goes back the way that the work came, to a person or a group. NULL for
+ * Moodle, unless marking is blind, since only a participant's number will do there. */
+static char *own_entry(const struct student *who)
+{
+    if (who->source == FROM_CANVAS)
+        return canvas_entry(who);
+    if (who->source == FROM_MOODLE)
+        return *who->id && is_anonymous(who) ? moodle_entry(listed_name(who), who->id) : NULL;
+    g_autofree char *folder = g_strdelimit(g_strdup(who->attachment), "/\\", ' ');
+    return g_strconcat(folder, "/" PAGE_NAME, NULL);
 }
 
 /* The email address in a column that names a person, if no other row has it; else "". A column of
@@ -210,8 +228,9 @@ static void add_listed(const struct finder *finder, const struct row *row, const
             add_recipient(finder, row, name, *own ? own : address_on_row(finder, at));
         if (zipped && finder->service == FROM_MOODLE)
             recipient->entry = moodle_entry(name, id);
-        else if (zipped && (rows->len == 1 || strcmp(id, who->id) == 0))
-            recipient->entry = canvas_entry(who);
+        else if (zipped &&
+                 (rows->len == 1 || who->source == FROM_BRIGHTSPACE || strcmp(id, who->id) == 0))
+            recipient->entry = own_entry(who);
     }
 }
 
@@ -235,12 +254,8 @@ static void address_student(struct finder *finder, const struct row *row, const 
         return;
     }
     struct recipient *recipient = add_recipient(finder, row, who->name, own_address(finder, who));
-    if (zipped && finder->service == FROM_CANVAS)
-        recipient->entry = canvas_entry(who);
-    else if (zipped && *who->id && is_anonymous(who))
-        recipient->entry = moodle_entry(listed_name(who), who->id);
-    else
-        finder->needs_worksheet |= zipped;
+    recipient->entry = zipped ? own_entry(who) : NULL;
+    finder->needs_worksheet |= zipped && !recipient->entry;
 }
 
 static void rows_free(void *rows)

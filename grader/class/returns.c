@@ -91,6 +91,7 @@ static void add_mail_row(GString *mail, const struct recipient *recipient, const
     table_add_text(mail, recipient->row->student.key);
     table_add_number(mail, recipient->row->score);
     table_add_number(mail, recipient->row->max_score);
+    table_add_text(mail, recipient->row->comment);
     table_add_text(mail, page);
     table_add_text(mail, recipient->entry ? "yes" : "no");
     table_end_row(mail);
@@ -102,7 +103,8 @@ struct returns *returns_plan(const struct run *run, const int *owners)
     *returns = (struct returns){
         .service = recipients_service(run),
         .pages = map_new(),
-        .mail = g_string_append(table_new(), "email,name,student,score,max_score,page,in_zip\n")};
+        .mail = g_string_append(table_new(),
+                                "email,name,student,score,max_score,comment,page,in_zip\n")};
     g_autoptr(GPtrArray) recipients = recipients_find(run, owners);
     FOR_EACH (const struct recipient, recipient, recipients) {
         g_autofree char *page = g_strdup_printf("feedback/%s.html", recipient->row->student.key);
@@ -159,7 +161,9 @@ static void report_returns(const struct run *run, const struct returns *returns)
                         "Canvas gives each page the name of the student's own upload, so tell them "
                         "to save it as feedback.html.",
         [FROM_MOODLE] = "Upload the worksheet first, and then choose \"Upload multiple feedback "
-                        "files in a zip\" in Moodle."};
+                        "files in a zip\" in Moodle.",
+        [FROM_BRIGHTSPACE] =
+            "Among the assignment's submissions in Brightspace, choose \"Add Feedback Files\"."};
     int count = g_tree_nnodes(returns->pages);
     if (count > 0)
         printf("Wrote %s/" ZIP_FILE ", with %d page%s. %s\n", run->out, count,

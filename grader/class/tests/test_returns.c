@@ -75,6 +75,12 @@ static char *moodle(const char *path)
     return participant;
 }
 
+/* Brightspace needs a folder with both numbers, and a name after them. 900 is the assignment. */
+static char *brightspace(const char *path)
+{
+    return text_match(path, "^(\\d+)-900 - [^/]+/[^/]+$");
+}
+
 static void deliver(const char *people, const char *page)
 {
     g_autofree char *heading = text_match(page, "<h1><bdi>(.*)</bdi>");
@@ -168,10 +174,10 @@ START_TEST(canvas_with_a_sheet_groups_and_anonymous_marking)
     assert_left_out("poecy_12", "in doubt whose work");
     g_autofree char *mail = read_text("out/mail.csv");
     assert_has(mail,
-               "\nann@example.edu,\"Lee, Ann\",leeann_11,10,10,feedback/leeann_11.html,yes\n");
+               "\nann@example.edu,\"Lee, Ann\",leeann_11,10,10,,feedback/leeann_11.html,yes\n");
     assert_has(
         mail,
-        "\ncy@example.edu,\"Poe, Cy\",cy@example.edu,10,10,feedback/cy@example.edu.html,no\n");
+        "\ncy@example.edu,\"Poe, Cy\",cy@example.edu,10,10,,feedback/cy@example.edu.html,no\n");
     assert_has(mail, "\n,'=2+3,23_14,");
     assert_lacks(mail, "bo@");
 
@@ -238,6 +244,20 @@ START_TEST(a_moodle_groups_number_is_never_taken_for_a_participants)
 }
 END_TEST
 
+START_TEST(brightspace_gets_its_own_folders_back)
+{
+    zip_up("class.zip", "41-900 - Ann Lee - Jan 3, 2027 900 AM/top_p.c", stub,
+           "41-900 - Ann Lee - Jan 4, 2027 1159 PM/top_p.c", right,
+           "42-900 - Ann Lee - Jan 4, 2027 800 PM - top_p.c", right,
+           "7-900 - Owls - Bo Roe - Jan 4, 2027 800 PM/top_p.c", right, "emailed/top_p.c", right,
+           NULL);
+    assert_run(0, GRADE "--from=class.zip && unzip -l " ZIP);
+    assert_has(output, " 41-900 - Ann Lee - Jan 4, 2027 1159 PM/feedback.html\n");
+    ck_assert_str_eq(upload(ZIP, brightspace), "41: Ann Lee\n42: Ann Lee\n7: Owls\n");
+    assert_left_out("emailed", "did not come through");
+}
+END_TEST
+
 #define AGAIN GRADE "--from=work"
 
 START_TEST(the_zip_is_current_or_absent)
@@ -277,8 +297,9 @@ START_TEST(other_classes_get_only_the_mail_list)
         write_text(path, right);
     }
     assert_run(0, AGAIN " > /dev/null && test ! -e " ZIP " && tail -n +2 out/mail.csv");
-    ck_assert_str_eq(output, "ann@example.edu,'@SUM(A1),'@SUM(A1),10,10,feedback/@SUM(A1).html,no\n"
-                             ",Bo,Bo,10,10,feedback/Bo.html,no\n");
+    ck_assert_str_eq(output,
+                     "ann@example.edu,'@SUM(A1),'@SUM(A1),10,10,,feedback/@SUM(A1).html,no\n"
+                     ",Bo,Bo,10,10,,feedback/Bo.html,no\n");
     assert_left_out("Di", "the same id or email");
 }
 END_TEST
@@ -291,6 +312,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, canvas_with_a_sheet_groups_and_anonymous_marking);
     tcase_add_test(tests, moodle_reads_the_zip_whatever_its_download_was_like);
     tcase_add_test(tests, a_moodle_groups_number_is_never_taken_for_a_participants);
+    tcase_add_test(tests, brightspace_gets_its_own_folders_back);
     tcase_add_test(tests, the_zip_is_current_or_absent);
     tcase_add_test(tests, other_classes_get_only_the_mail_list);
     return suite;
