@@ -10,13 +10,14 @@
 struct filler {
     const struct sheet *sheet;
     const GPtrArray *students;
+    const struct groups *groups; /* or NULL */
     struct entered *entered;
     GPtrArray *notes;
     int *owners;    /* for each row, the position of its student, NOBODY or SEVERAL */
     int *balance;   /* for each earlier run, how many more of its scores the sheet has than lacks */
     size_t stale;   /* rows that lack a score that an earlier run wrote */
-    bool *is_group; /* for each row, whether Canvas passes its score on to a group */
-    char *at_risk;  /* someone with no submission and a score entered by hand, or NULL */
+    bool *is_group; /* for each student, whether Canvas passes their score on to a group */
+    int *at_risk;   /* for each student, a row whose grade that would undo, or NOBODY */
     struct filling *filling;
 };
 
@@ -76,12 +77,19 @@ static void explain_no_match(const struct filler *filler, const struct student *
                   g_ascii_isdigit(*id) ? "number " : "", id, name);
 }
 
+static bool is_in_listed_group(const struct filler *filler, guint position)
+{
+    return filler->groups &&
+           ((const struct group_work *)filler->groups->works->pdata[position])->from_file;
+}
+
 /* Results that were graded apart may have one id under two names. Either may be the older. */
 static void disown_twins(struct filler *filler, const GPtrArray *matches)
 {
     for (guint i = 0; i < matches->len; i++) {
         const struct match *match = matches->pdata[i];
-        if (match->kind != MATCH_OTHER_NAME && match->kind != MATCH_CONTRADICTED)
+        if ((match->kind != MATCH_OTHER_NAME && match->kind != MATCH_CONTRADICTED) ||
+            is_in_listed_group(filler, i))
             continue;
         int *owner = &filler->owners[g_array_index(match->rows, guint, 0)];
         if (*owner >= 0 && strcmp(who_at(filler, (size_t)*owner)->id, who_at(filler, i)->id) == 0)
@@ -99,6 +107,11 @@ static void find_owners(struct filler *filler)
         g_ptr_array_add(matches, sheet_match(sheet, &student->student));
     for (guint i = 0; i < matches->len; i++) {
         const struct match *match = matches->pdata[i];
+        filler->is_group[i] = sheet->service == FROM_CANVAS &&
+                              who_at(filler, i)->source == FROM_CANVAS &&
+                              (match->kind == MATCH_GROUP || match->kind == MATCH_OTHER_NAME);
+        if (is_in_listed_group(filler, i))
+            continue;
         bool stands_in = match->kind == MATCH_OTHER_NAME && is_canvas_group(filler, matches, i);
         if (!stands_in && match->kind != MATCH_PERSON && match->kind != MATCH_GROUP) {
             explain_no_match(filler, who_at(filler, i), match);
@@ -107,7 +120,6 @@ static void find_owners(struct filler *filler)
         for (guint j = 0; j < match->rows->len; j++) {
             guint row = g_array_index(match->rows, guint, j);
             filler->owners[row] = either(filler->owners[row], (int)i);
-            filler->is_group[row] |= stands_in;
             g_autofree char *name = stands_in ? sheet_name(sheet, row) : NULL;
             if (name)
                 note_add(filler->notes, who_at(filler, i)->key,
@@ -116,6 +128,10 @@ static void find_owners(struct filler *filler)
                          name);
         }
     }
+    FOR_EACH (const struct group_member, member, filler->groups ? filler->groups->members : NULL)
+        if (member->row >= 0 && member->work >= 0 &&
+            is_in_listed_group(filler, (guint)member->work))
+            filler->owners[member->row] = either(filler->owners[member->row], member->work);
     disown_twins(filler, matches);
 }
 
@@ -138,23 +154,44 @@ static void weigh_earlier_runs(struct filler *filler)
     }
 }
 
-/* The download does not say who is in which group, so anyone without a submission may be a member.
- * Their number came from a group if nextok has entered it for one, and otherwise from a person. */
-static char *find_member_at_risk(const struct filler *filler)
+/* Whether a row has a number that nextok entered for nobody. One that it entered for a group may
+ * have been passed on. */
+static bool is_by_hand(const struct filler *filler, guint row)
+{
+    const char *text = table_text(filler->sheet->rows, row, filler->sheet->grade);
+    bool by_hand = !isnan(sheet_number(text));
+    FOR_EACH (const struct cell_history, cell, by_hand ? filler->entered->column->cells : NULL)
+        if (entered_position(cell, text) >= 0)
+            return false;
+    return by_hand;
+}
+
+/* Canvas gives one member's score to them all, which would undo a grade that a person entered for
+ * another. Where the members are unknown, anyone without a submission may be one. */
+static void find_members_at_risk(const struct filler *filler)
 {
     const struct sheet *sheet = filler->sheet;
-    if (!memchr(filler->is_group, true, sheet->rows->len))
-        return NULL;
-    for (guint row = 0; row < sheet->rows->len; row++) {
+    int stranger = NOBODY;
+    for (guint i = 0; i < filler->students->len; i++)
+        filler->at_risk[i] = NOBODY;
+    bool any = memchr(filler->is_group, true, filler->students->len);
+    for (guint row = 0; any && row < sheet->rows->len; row++) {
         g_autofree char *id = sheet_person(sheet, row);
+        int owner = filler->owners[row];
         const char *text = table_text(sheet->rows, row, sheet->grade);
-        bool by_hand = id && filler->owners[row] == NOBODY && !isnan(sheet_number(text));
-        FOR_EACH (const struct cell_history, cell, by_hand ? filler->entered->column->cells : NULL)
-            by_hand = by_hand && entered_position(cell, text) < 0;
-        if (by_hand)
-            return sheet_name(sheet, row);
+        if (id && owner == NOBODY && stranger == NOBODY && is_by_hand(filler, row))
+            stranger = (int)row;
+        const struct row *work = owner >= 0 ? filler->students->pdata[owner] : NULL;
+        if (work && filler->is_group[owner] && !sheet_is_blank(text) &&
+            !sheet_shows(text, sheet_score(sheet, work->score, work->max_score)) &&
+            entered_position(entered_cell(filler->entered, id), text) < 0 &&
+            (has_scores(entered_cell(filler->entered, id)) || isnan(sheet_number(text)) ||
+             is_by_hand(filler, row)))
+            filler->at_risk[owner] = (int)row;
     }
-    return NULL;
+    for (guint i = 0; i < filler->students->len; i++)
+        if (filler->is_group[i] && who_at(filler, i)->members->len == 0)
+            filler->at_risk[i] = stranger;
 }
 
 /* Learn what a cell shows: which score has arrived, or what a person has put there. */
@@ -238,11 +275,13 @@ static char *enter_score(struct filler *filler, guint row, struct cell_history *
                  figure(score).text);
         return NULL;
     }
-    if (filler->is_group[row] && filler->at_risk) {
+    int at_risk = filler->owners[row] >= 0 ? filler->at_risk[filler->owners[row]] : NOBODY;
+    if (at_risk >= 0) {
+        g_autofree char *name = sheet_name(sheet, (guint)at_risk);
         note_conflict(filler->notes, key,
-                      "Not entered: Canvas would give it to the whole group, and %s may be a "
+                      "Not entered: Canvas would give it to the whole group, and %s %s a "
                       "member with a score entered by hand. The work scores %s.",
-                      filler->at_risk, figure(score).text);
+                      name, student->student.members->len ? "is" : "may be", figure(score).text);
         return NULL;
     }
     struct figure text = figure(score);
@@ -330,18 +369,20 @@ static void change_clear(void *change)
     g_free(((struct change *)change)->comment);
 }
 
-GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct entered *entered,
-                   GPtrArray *notes, struct filling *filling)
+GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students,
+                   const struct groups *groups, struct entered *entered, GPtrArray *notes,
+                   struct filling *filling)
 {
     int *owners = g_new(int, sheet->rows->len);
     g_autofree int *balance = g_new0(int, (gsize)entered->column->runs);
-    g_autofree bool *is_group = g_new0(bool, sheet->rows->len);
+    g_autofree bool *is_group = g_new0(bool, students->len);
     *filling = (struct filling){.owners = owners};
-    struct filler filler = {sheet,   students, entered,  notes, owners,
-                            balance, 0,        is_group, NULL,  filling};
+    g_autofree int *at_risk = g_new(int, students->len);
+    struct filler filler = {sheet,   students, groups,   entered, notes,  owners,
+                            balance, 0,        is_group, at_risk, filling};
     find_owners(&filler);
     weigh_earlier_runs(&filler);
-    filler.at_risk = find_member_at_risk(&filler);
+    find_members_at_risk(&filler);
     g_autoptr(GArray) changes = g_array_new(FALSE, TRUE, sizeof(struct change));
     g_array_set_clear_func(g_array_set_size(changes, sheet->rows->len), change_clear);
     for (guint row = 0; row < sheet->rows->len; row++) {
@@ -349,7 +390,6 @@ GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct 
         if (id)
             fill_row(&filler, row, id, &g_array_index(changes, struct change, row));
     }
-    g_free(filler.at_risk);
     if (filler.stale > 0)
         note_conflict(notes, "The sheet",
                       "It lacks %zu score%s of an earlier run. If you have uploaded that run's "

@@ -3,6 +3,7 @@
 #define CLASS_FILL_H
 
 #include "class/entered.h"
+#include "class/groups.h"
 
 /* What filling in a sheet came to. */
 struct filling {
@@ -13,8 +14,9 @@ struct filling {
 };
 
 /* The file to upload, with the scores of students, a list of struct row. Adds to notes everyone who
- * was left out, and every cell that was kept or replaced. */
-GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students, struct entered *entered,
-                   GPtrArray *notes, struct filling *filling);
+ * was left out, and every cell that was kept or replaced. groups may be NULL. */
+GBytes *sheet_fill(const struct sheet *sheet, const GPtrArray *students,
+                   const struct groups *groups, struct entered *entered, GPtrArray *notes,
+                   struct filling *filling);
 
 #endif

@@ -20,6 +20,7 @@ int main(int argc, char **argv)
         {"student", 0, 0, G_OPTION_ARG_FILENAME, &own->student, "A key, id or name", "WHO"},
         {"due", 0, 0, G_OPTION_ARG_FILENAME, &own->due, "For a Gradescope export", "TIME"},
         {"codepage", 0, 0, G_OPTION_ARG_FILENAME, &own->codepage, "Of a zip's names", "CP850"},
+        {"groups", 0, 0, G_OPTION_ARG_FILENAME, &own->groups, "Who is in which group", "FILE"},
         {0},
     };
     /* libarchive gives names in the locale's encoding, and drops those that do not fit it. */

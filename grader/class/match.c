@@ -56,7 +56,9 @@ char *sheet_name(const struct sheet *sheet, guint row)
 /* The letters of "Doe, Jane" as those of "Jane Doe". */
 static char *turned_letters(const char *name)
 {
-    g_autofree char *turned = text_replace(name, "^(.*),(.*)$", "\\2\\1");
+    const char *comma = strrchr(name, ',');
+    g_autofree char *turned =
+        comma ? g_strdup_printf("%s%.*s", comma, (int)(comma - name), name) : g_strdup(name);
     return name_letters(turned);
 }
 
@@ -122,10 +124,8 @@ static void index_people(struct sheet *sheet)
         enter(sheet->index[BY_ID], id, row);
         enter(sheet->index[BY_WORDS], words, row);
         enter(sheet->index[BY_LETTERS], letters, row);
-        if (source_dates_attempts(sheet->service)) {
-            g_autofree char *given_first = turned_letters(name);
-            enter(sheet->index[BY_LETTERS], given_first, row);
-        }
+        g_autofree char *given_first = turned_letters(name);
+        enter(sheet->index[BY_LETTERS], given_first, row);
         for (guint column = 0; column < width; column++) {
             const char *text = table_text(sheet->rows, row, column);
             g_autofree char *plain = wanted[column] ? sheet_plain(text) : NULL;
@@ -216,10 +216,16 @@ static bool match_group_of(const struct sheet *sheet, const char *name, int row,
            match_group(sheet, name, match);
 }
 
+int sheet_find_own_id(const struct sheet *sheet, const char *id)
+{
+    g_autofree char *plain = sheet_plain(id);
+    return look_up(sheet->index[BY_ID], plain);
+}
+
 int sheet_find_id(const struct sheet *sheet, const char *id)
 {
     g_autofree char *plain = sheet_plain(id);
-    return either(look_up(sheet->index[BY_ID], plain), look_up(sheet->index[BY_OTHER], plain));
+    return either(sheet_find_own_id(sheet, id), look_up(sheet->index[BY_OTHER], plain));
 }
 
 int sheet_find_name(const struct sheet *sheet, const char *name)

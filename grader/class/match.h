@@ -26,6 +26,9 @@ int either(int a, int b);
 int sheet_find_id(const struct sheet *sheet, const char *id);
 int sheet_find_name(const struct sheet *sheet, const char *name);
 
+/* The row for which sheet_person gives this id. */
+int sheet_find_own_id(const struct sheet *sheet, const char *id);
+
 /* Whether a name is that of another row, or has nothing in common with this row's. */
 bool sheet_contradicts(const struct sheet *sheet, guint row, const char *name);
 

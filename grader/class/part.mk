@@ -15,7 +15,7 @@ $(call program,bin/class,$B/obj/grader/class/main.o $(CLASS_OBJECTS),$(PACK))
 CLASS_SETTINGS = $(SETTINGS) $(call option,--out,OUT) $(call option,--assignment,ASSIGNMENT) \
                  $(call option,--sheet,SHEET) $(call option,--column,COLUMN) \
                  $(call option,--student,STUDENT) $(call option,--due,DUE) \
-                 $(call option,--codepage,CODEPAGE)
+                 $(call option,--codepage,CODEPAGE) $(call option,--groups,GROUPS)
 
 class: $(CLASS) ## Grade a class: FROM=zip-or-dir OUT=dir [ASSIGNMENT=name] [SHEET=gradebook.csv]
 	@$B/bin/class grade $(CLASS_SETTINGS)

@@ -1,5 +1,6 @@
 #include "class/run.h"
 
+#include "class/groups.h"
 #include "class/match.h"
 #include "core/base/files.h"
 #include "core/course/term.h"
@@ -167,7 +168,8 @@ struct run *run_open(struct grader *grader, const char *from, const char *assign
     run->lessons = course_choose(grader->course, assignment, lessons, &run->assignment, error);
     run->style = run->lessons ? read_style(error) : NULL;
     if (!run->style || !check_place(run, error) || !check_apart(run, from, error) ||
-        !read_due(run, error) || !open_sheet(run, assignment || lessons, error))
+        !read_due(run, error) || !open_sheet(run, assignment || lessons, error) ||
+        !groups_read(run, error))
         return NULL;
     FOR_EACH (const struct lesson, lesson, run->lessons)
         if (!grader_visible(grader, lesson, error))
@@ -180,6 +182,8 @@ void run_free(struct run *run)
     g_clear_pointer(&run->lessons, g_ptr_array_unref);
     g_clear_pointer(&run->sheet, sheet_free);
     g_clear_pointer(&run->due, g_date_time_unref);
+    g_clear_pointer(&run->listed, g_ptr_array_unref);
+    g_clear_pointer(&run->groups, groups_free);
     g_free(run->out);
     g_free(run->style);
     g_free(run->token);

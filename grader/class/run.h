@@ -8,7 +8,7 @@
 
 /* The settings that only these commands take. Those not given are NULL. */
 extern struct class_settings {
-    char *out, *assignment, *sheet, *column, *student, *due, *codepage;
+    char *out, *assignment, *sheet, *column, *student, *due, *codepage, *groups;
 } class_settings;
 
 typedef struct run {
@@ -16,12 +16,14 @@ typedef struct run {
     const struct assignment *assignment; /* NULL if none was named */
     GPtrArray *lessons;
     char *out;
-    char *style;         /* of the pages */
-    struct sheet *sheet; /* NULL if none was given */
-    GDateTime *due;      /* NULL if none was given */
-    char *token;         /* tells this run from a later one in OUT, once it has begun */
-    GPtrArray *rows;     /* of struct row, in the order of the keys */
-    GPtrArray *notes;    /* of struct note */
+    char *style;           /* of the pages */
+    struct sheet *sheet;   /* NULL if none was given */
+    GDateTime *due;        /* NULL if none was given */
+    char *token;           /* tells this run from a later one in OUT, once it has begun */
+    GPtrArray *rows;       /* of struct row, in the order of the keys */
+    GPtrArray *listed;     /* the groups file's struct listed_person; NULL without one */
+    struct groups *groups; /* NULL until the rows are complete */
+    GPtrArray *notes;      /* of struct note */
 } Run;
 
 /* Check the settings and the sheet, before any time is spent. */

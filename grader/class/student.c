@@ -114,22 +114,31 @@ static bool is_called(const char *name, const char *wanted)
     return *words && strcmp(words, wanted) == 0;
 }
 
+static bool answers_to(const struct student *who, const char *wanted, bool as_member)
+{
+    bool matches = is_called(who->key, wanted) || is_called(who->id, wanted) ||
+                   is_called(who->email, wanted) || is_called(who->name, wanted) ||
+                   is_called(who->listed_as, wanted) || is_called(who->sender, wanted);
+    FOR_EACH (const char, member, as_member ? who->members : NULL)
+        matches |= is_called(member, wanted);
+    return matches;
+}
+
 int student_find(const GPtrArray *students, const char *typed, GError **error)
 {
     g_autofree char *wanted = name_words(typed);
     g_autoptr(GString) keys = g_string_new(NULL);
     int found = -1;
     int count = 0;
+    /* Someone's own submission comes before their group's. */
+    bool as_member = true;
+    FOR_EACH (const struct student, who, students)
+        as_member &= !answers_to(who, wanted, false);
     for (guint i = 0; i < students->len; i++) {
         const struct student *who = students->pdata[i];
         if (strcmp(who->key, typed) == 0)
             return (int)i;
-        bool matches = is_called(who->key, wanted) || is_called(who->id, wanted) ||
-                       is_called(who->email, wanted) || is_called(who->name, wanted) ||
-                       is_called(who->listed_as, wanted) || is_called(who->sender, wanted);
-        FOR_EACH (const char, member, who->members)
-            matches |= is_called(member, wanted);
-        if (matches) {
+        if (answers_to(who, wanted, as_member)) {
             found = (int)i;
             count++;
             g_string_append_printf(keys, "\n  %s", who->key);

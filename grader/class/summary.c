@@ -1,6 +1,7 @@
 #include "class/summary.h"
 
 #include "class/diagnoses.h"
+#include "class/groups.h"
 #include "class/page.h"
 #include "class/report.h"
 #include "class/returns.h"
@@ -12,14 +13,16 @@
 static void note_students(const struct run *run)
 {
     const char *outcome = run->sheet ? " No score is entered in the sheet." : "";
-    FOR_EACH (const struct row, row, run->rows) {
+    for (guint i = 0; i < run->rows->len; i++) {
+        const struct row *row = run->rows->pdata[i];
+        const struct group_work *work = run->groups->works->pdata[i];
         if (run->due && !*row->student.submitted)
             note_add(run->notes, row->student.key,
                      "DUE does not apply: only Gradescope tells the time.");
         if (row->state == STATE_ERROR)
             note_add(run->notes, row->student.key, "The grader failed, so run it again: %s%s",
                      row->error, outcome);
-        if (row->state == STATE_MISSING)
+        if (row->state == STATE_MISSING && work->counts == (int)i)
             note_add(run->notes, row->student.key, "Handed in no exercise of this assignment.%s",
                      outcome);
         FOR_EACH (const struct row_lesson, lesson, row->lessons)
@@ -62,33 +65,48 @@ static void note_lessons(const struct run *run)
                  absent->str);
 }
 
+/* A person's line, with the scores of some work. group is NULL in a class without groups. */
+static void add_grades_line(GString *table, const struct student *who, const struct row *row,
+                            const char *group)
+{
+    table_add_text(table, who->key);
+    table_add_text(table, who->name);
+    table_add_text(table, who->id);
+    table_add_text(table, who->email);
+    table_add_number(table, row->score);
+    table_add_number(table, row->max_score);
+    table_add_text(table, state_names[row->state]);
+    table_add_text(table, row->student.late ? "late" : "");
+    g_autoptr(GString) missing = g_string_new(NULL);
+    FOR_EACH (const struct row_lesson, cell, row->lessons) {
+        table_add_number(table, cell->score);
+        if (cell->status == STATUS_MISSING)
+            g_string_append_printf(missing, " %s", cell->id);
+    }
+    table_add_text(table, g_strchug(missing->str));
+    if (group)
+        table_add_text(table, group);
+    table_end_row(table);
+}
+
+/* A line for each submission, and then one for each member of a group who has none of their own. */
 static GString *grades_table(const struct run *run)
 {
+    const struct groups *groups = run->groups;
+    bool grouped = groups->members->len > 0;
     GString *table =
         g_string_append(table_new(), "student,name,id,email,score,max_score,state,late,");
     FOR_EACH (const struct lesson, lesson, run->lessons)
         table_add_text(table, lesson->id);
-    table_add_text(table, "missing");
-    table_end_row(table);
-    FOR_EACH (const struct row, row, run->rows) {
-        const struct student *who = &row->student;
-        table_add_text(table, who->key);
-        table_add_text(table, who->name);
-        table_add_text(table, who->id);
-        table_add_text(table, who->email);
-        table_add_number(table, row->score);
-        table_add_number(table, row->max_score);
-        table_add_text(table, state_names[row->state]);
-        table_add_text(table, who->late ? "late" : "");
-        g_autoptr(GString) missing = g_string_new(NULL);
-        FOR_EACH (const struct row_lesson, cell, row->lessons) {
-            table_add_number(table, cell->score);
-            if (cell->status == STATUS_MISSING)
-                g_string_append_printf(missing, " %s", cell->id);
-        }
-        table_add_text(table, g_strchug(missing->str));
-        table_end_row(table);
+    g_string_append(table, grouped ? "missing,group\n" : "missing\n");
+    for (guint i = 0; i < run->rows->len; i++) {
+        const struct group_work *work = groups->works->pdata[i];
+        add_grades_line(table, &((const struct row *)run->rows->pdata[i])->student,
+                        run->rows->pdata[work->counts], grouped ? work->group : NULL);
     }
+    FOR_EACH (const struct group_member, member, groups->members)
+        if (member->own < 0 && member->work >= 0)
+            add_grades_line(table, &member->person, run->rows->pdata[member->work], member->group);
     return table;
 }
 
@@ -200,7 +218,8 @@ static GBytes *filled_sheet(const struct run *run, struct class_file *file, stru
     if (!run->sheet)
         return NULL;
     g_autoptr(Entered) entered = entered_read(&file->entered, run->sheet);
-    g_autoptr(GBytes) sheet = sheet_fill(run->sheet, run->rows, entered, run->notes, filling);
+    g_autoptr(GBytes) sheet =
+        sheet_fill(run->sheet, run->rows, run->groups, entered, run->notes, filling);
     if (class_totals(run).mean == 0)
         filling->matched = 0;
     if (filling->matched == 0)
@@ -266,8 +285,9 @@ int run_finish(struct run *run, bool diagnose)
 {
     GError *error = NULL;
     g_autorecord struct class_file *file = class_file_read(run->out, &error);
-    if (!file)
+    if (!file || !groups_assign(run, &error))
         return fault(error);
+    groups_mark(run);
     note_lessons(run);
     note_students(run);
     g_autoptr(GPtrArray) moved = find_moves(run, file);

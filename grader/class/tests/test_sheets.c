@@ -54,7 +54,7 @@ static GBytes *fill(GBytes *saved, const struct person *people, const char *type
     notes = records_new();
     struct filling filling;
     g_autoptr(Entered) entered = sheet ? entered_read(&file->entered, sheet) : NULL;
-    return sheet ? sheet_fill(sheet, file->rows, entered, notes, &filling) : NULL;
+    return sheet ? sheet_fill(sheet, file->rows, NULL, entered, notes, &filling) : NULL;
 }
 
 static GBytes *saved_as(const char *sheet, const char *cell, const char *encoding)
