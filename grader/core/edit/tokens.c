@@ -15,12 +15,14 @@ static const char *const punctuators[] = {"<<=", ">>=", "...", "->", "++", "--",
 
 bool token_is(const struct token *token, const char *texts)
 {
-    size_t size = strlen(token->text);
     while (*texts) {
-        size_t length = strcspn(texts, " ");
-        if (length == size && strncmp(texts, token->text, size) == 0)
+        const char *own = token->text;
+        for (; *own && *own == *texts && *texts != ' '; own++)
+            texts++;
+        if (!*own && (!*texts || *texts == ' '))
             return true;
-        texts += length + (texts[length] == ' ');
+        while (*texts && *texts++ != ' ')
+            continue;
     }
     return false;
 }
@@ -33,7 +35,7 @@ static bool is_word(char c)
 /* The length of a backslash that joins two lines, with its line end; 0 if there is none. */
 static size_t splice(const char *at)
 {
-    return g_str_has_prefix(at, "\\\n") ? 2 : g_str_has_prefix(at, "\\\r\n") ? 3 : 0;
+    return at[0] != '\\' ? 0 : at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
 }
 
 /* Step over a comment, if one starts here. */
@@ -92,7 +94,7 @@ static const char *skip_token(const char *at, enum token_kind *kind)
     }
     *kind = *at == '"' || *at == '\'' ? TOKEN_QUOTED : TOKEN_PUNCTUATOR;
     for (size_t i = 0; i < G_N_ELEMENTS(punctuators); i++)
-        if (g_str_has_prefix(at, punctuators[i]))
+        if (*at == *punctuators[i] && g_str_has_prefix(at, punctuators[i]))
             return at + strlen(punctuators[i]);
     return *kind == TOKEN_QUOTED ? skip_quoted(at) : at + 1;
 }
@@ -133,7 +135,8 @@ GArray *tokens_read(const char *source)
         at = skip_token(at, &token.kind);
         token.end = (size_t)(at - source);
         token.text = g_strndup(source + token.start, token.end - token.start);
-        token.kind = token_is(&token, keywords) ? TOKEN_KEYWORD : token.kind;
+        if (token.kind == TOKEN_NAME && token_is(&token, keywords))
+            token.kind = TOKEN_KEYWORD;
         g_array_append_val(tokens, token);
     }
     edge = (struct token){TOKEN_END, g_strdup(""), strlen(source), strlen(source), 0, false};
