@@ -2,13 +2,17 @@
 
 $(call tests,diagnoser,grader/diagnoser/tests,$(DIAGNOSER_OBJECTS))
 
+include lib/tests/fuzz/fuzz.mk
+$(call fuzzer,diagnosis,$(wildcard grader/diagnoser/tests/fuzz_*.c grader/core/edit/*.c \
+                                   grader/core/interpret/*.c grader/core/diagnose/*.c))
+build/fuzz/diagnosis: $B/libgrader.a | $B/bin/grader $B/bin/worker
+build/fuzz/diagnosis: LIBS = $(GRADER_LIBS)
+$(foreach layer,edit interpret diagnose,build/fuzz/obj/grader/core/$(layer)/%.o): FUZZ_CC += $(FUZZ_HOT_FLAGS)
+
+# The seeds are the right answers and the wrong ones, without their comments.
 .PHONY: fuzz-diagnosis
-fuzz-diagnosis: $(CORE) | $(call needs,student fuzz) ## Fuzz the interpreter and the search with C source [SECONDS=600]
-	@mkdir -p build/fuzz/source && for file in solutions/0[15]-*/right/*.c; do \
-	    grep -v '^ *\#' "$$file" > "build/fuzz/source/$$(echo "$$file" | tr / -)"; done
-	$Qclang $(BASE_FLAGS) $(GRADER_FLAGS) -O1 -g -fsanitize=fuzzer,address,undefined \
-	    -fno-sanitize-recover=all grader/diagnoser/tests/fuzz_source.c \
-	    $(wildcard grader/core/interpret/*.c grader/core/diagnose/*.c) $(CORE) \
-	    -o build/fuzz/diagnosis $(GRADER_LIBS) -lm
-	@build/fuzz/diagnosis -max_total_time=$(or $(call setting,SECONDS),600) -max_len=4096 \
-	    -artifact_prefix=build/fuzz/ -verbosity=0 -print_final_stats=1 build/fuzz/source
+fuzz-diagnosis: build/fuzz/diagnosis ## Fuzz all that reads a student's C source [SECONDS=600]
+	@mkdir -p $<-corpus && awk -v to=$<-corpus/seed- 'FNR == 1 || /^\/\/ / { close(to n); n++ } \
+	    !/^ *(\/\/|\/?\*[ \/]|\/\*|#include|$$)/ { sub(/^[ \t]+/, ""); print > (to n) }' \
+	    solutions/*/right/*.c solutions/*/wrong/tuning.txt
+	@$(call fuzz,diagnosis,-max_len=4096)

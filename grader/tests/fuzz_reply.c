@@ -10,7 +10,7 @@ static const struct test *example(void)
     static struct test *test;
     if (test)
         return test;
-    json_t *json = json_pack(
+    json_auto_t *json = json_pack(
         "{ss ss s{s{ss ss} s{ss ss} s{ss}} s[sss]}", "name", "f", "call",
         "size_t f(const double p[n], size_t n, bool keep[n], size_t ids[n], double q[2*n], "
         "char text[8], int sign[1])",
@@ -18,8 +18,8 @@ static const struct test *example(void)
         "value", "tokens", "q", "index", "tokens", "hints", "a", "b", "c");
     struct function *function = record_from_json(&function_schema, json, NULL);
     g_assert_true(function_parse(function, NULL));
-    test = record_from_json(&test_schema,
-                            json_pack("{s{s[sss]}}", "names", "tokens", "a", " b", "\n"), NULL);
+    json_auto_t *names = json_pack("{s{s[sss]}}", "names", "tokens", "a", " b", "\n");
+    test = record_from_json(&test_schema, names, NULL);
     test->call.function = function;
     call_set(&test->call, "p", value_from_text("0.5 0 0.5", TYPE_DOUBLE));
     call_set(&test->call, "n", value_from_text("3", TYPE_SIZE));

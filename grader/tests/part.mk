@@ -5,13 +5,12 @@ $(call tests,setup,grader/setup/tests)
 $B/tests/grader_test_tools: | $(call needs,debug)
 LINUX_TESTS += %_guards %_machine
 
+include lib/tests/fuzz/fuzz.mk
+$(call fuzzer,reply,grader/tests/fuzz_reply.c grader/core/run/reply.c grader/core/verdict/explain.c \
+  grader/core/verdict/show.c $(wildcard grader/core/c*/*.c))
+build/fuzz/reply: $B/libgrader.a
+build/fuzz/reply: LIBS = $(GRADER_LIBS)
+
 .PHONY: fuzz
-FUZZ_SECONDS = $(or $(call setting,SECONDS),600)
-fuzz: | $(call needs,student fuzz) ## Fuzz the code that reads a worker's replies [SECONDS=600]
-	@mkdir -p build/fuzz/corpus
-	$Qclang $(BASE_FLAGS) $(GRADER_FLAGS) -O1 -g -fsanitize=fuzzer,address,undefined \
-	    -fno-sanitize-recover=all grader/tests/fuzz_reply.c grader/core/run/reply.c \
-	    grader/core/verdict/explain.c grader/core/verdict/show.c $(wildcard grader/core/c*/*.c) \
-	    $(filter-out %/pool.c,$(wildcard grader/core/base/*.c)) -o build/fuzz/reply $(GRADER_LIBS) -lm
-	@cd build/fuzz && ./reply -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -use_value_profile=1 \
-	    -verbosity=0 -print_final_stats=1 corpus
+fuzz: build/fuzz/reply ## Fuzz the code that reads a worker's replies [SECONDS=600]
+	@$(call fuzz,reply,-max_len=2048 -use_value_profile=1)

@@ -65,6 +65,7 @@ test-neon: $(FINGERPRINT) $(FINGERPRINT).aarch64 ## Check the NEON sampler's bit
 test-wasm-sampler: $(FINGERPRINT) $(FINGERPRINT).wasm ## Check the WebAssembly sampler's bits
 	@$(call same_fingerprint,node --no-warnings lib/tests/cross/run-wasi.mjs $(FINGERPRINT).wasm,baseline)
 
+include lib/tests/fuzz/fuzz.mk
 include lib/tests/constraints/constraints.mk
 include lib/tests/fuzz/tokenizer.mk
 include lib/tests/fuzz/weights.mk

@@ -99,6 +99,7 @@ struct exercise *exercise_new(const struct lesson *lesson, const struct suite *s
                                   verdict,
                                   g_strsplit(source, "\n", -1),
                                   .budget = 280000000,
+                                  .most_fuel = INT64_MAX,
                                   .unit = unit_parse(preprocessed),
                                   .answers = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                                                    (GDestroyNotify)g_bytes_unref,
@@ -231,6 +232,7 @@ static bool call_once(const struct subject *subject, struct probe *probe)
 bool subject_run(struct subject *subject, struct probe *probe, int64_t fuel)
 {
     struct machine *machine = subject->exercise->machine;
+    fuel = MIN(fuel, subject->exercise->most_fuel);
     machine_reset(machine);
     machine->extra_work = RUN_FUEL + machine->unit->statics->len / 4;
     void (*watch)(struct machine *, const struct event *) = machine->watch;

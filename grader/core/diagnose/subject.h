@@ -17,6 +17,7 @@ typedef struct exercise {
     struct unit *unit;
     struct machine *machine;
     int64_t budget;      /* of work, for the search in all its functions: about a second */
+    int64_t most_fuel;   /* for any one run. Only the fuzzer sets a limit */
     GHashTable *answers; /* by the bytes of a question to a helper: its outcome */
 } Exercise;
 

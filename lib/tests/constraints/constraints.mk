@@ -1,15 +1,15 @@
-# The checks of the JSON constraint that are too long for make test.
+# The checks of the constraints that are too long for make test.
+
+PROGRAMS += $B/obj/lib/tests/constraints/fuzz.o
+$(call fuzzer,json,lib/tests/constraints/fuzz.c lib/tests/json_checker.c \
+  $(wildcard $(addprefix lib/decoding/,constraint.c language*.c trie.c vocabulary.c)) \
+  $(addprefix lib/support/,model.c status.c text.c))
+build/fuzz/json: LIBS = $(SUPPORT_LIBS)
+build/fuzz/obj/lib/decoding/%.o: FUZZ_CC += $(FUZZ_HOT_FLAGS)
 
 .PHONY: fuzz-json
-PROGRAMS += $B/obj/lib/tests/constraints/fuzz.o
-fuzz-json: | $(call needs,student fuzz) ## Fuzz the JSON constraint against a second parser [SECONDS=600]
-	@mkdir -p build/fuzz/json-corpus
-	$Qclang $(BASE_FLAGS) $(call package_flags,jansson) -O2 -g -fsanitize=fuzzer,address,undefined \
-	    -fno-sanitize-recover=all lib/tests/constraints/fuzz.c lib/tests/json_checker.c \
-	    $(wildcard $(addprefix lib/decoding/,constraint.c language*.c trie.c vocabulary.c)) \
-	    $(addprefix lib/support/,model.c status.c text.c) -o build/fuzz/json $(SUPPORT_LIBS) -lm
-	@cd build/fuzz && ./json -max_total_time=$(call quote,$(or $(call setting,SECONDS),600)) -max_len=256 \
-	    -dict=../../lib/tests/constraints/json.dict -verbosity=0 -print_final_stats=1 json-corpus
+fuzz-json: build/fuzz/json ## Fuzz the constraints against plain checkers [SECONDS=600]
+	@$(call fuzz,json,-max_len=256 -dict=lib/tests/constraints/json.dict)
 
 JSON_REPLIES := $B/tests/lib/json-replies
 PROGRAMS += $(JSON_REPLIES)
