@@ -97,7 +97,7 @@ TREE_PLUGINS := $(patsubst %.c,$B/plugins/%.so,$(wildcard lessons/*/tree.c))
 
 # The interpreter and the search are linked only by the program that diagnoses. The search runs the
 # interpreter millions of times, so that alone is optimised.
-INTERPRETER_CORE := $(addprefix grader/core/interpret/,check.c evaluate.c memory.c)
+INTERPRETER_CORE := $(addprefix grader/core/interpret/,check.c evaluate.c execute.c memory.c)
 DIAGNOSER_OBJECTS := $(call unit,grader/core/interpret/run,$(INTERPRETER_CORE)) \
     $(call unit,grader/core/interpret,$(filter-out $(INTERPRETER_CORE),$(wildcard grader/core/interpret/*.c))) \
     $(call unit,grader/core/diagnose)

@@ -144,7 +144,7 @@ typedef struct machine {
     union value result;
     const char *label; /* that a goto is on its way to */
     uint64_t random;
-    /* Calls a function by its address, for qsort. */
+    /* Calls a function by its address. Expressions and qsort reach execute.c through this. */
     union value (*call)(struct machine *machine, const struct node *site, uint64_t function,
                         const union value *args, size_t count);
     uintptr_t host_stack; /* where the interpreter's own stack stood at the start */
@@ -213,7 +213,7 @@ union value memory_load(struct machine *machine, const struct node *node, uint64
 void memory_store(struct machine *machine, const struct node *node, uint64_t address,
                   const struct c_type *type, union value value);
 
-/* ---- evaluate.c ---- */
+/* ---- execute.c ---- */
 
 /* Call a routine with arguments of its parameters' types. Returns the fault that ended it, if one
  * did. The caller sets the fuel. */
