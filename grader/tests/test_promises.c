@@ -13,7 +13,7 @@ static void unpack(void)
 {
     assert_run(
         0, "rm -rf */2[1-9]-* */[3-9][0-9]-* data/tables/2[1-9]-*\n"
-           "for part in Makefile grader lib docs .devcontainer .clang-format .gitattributes; do\n"
+           "for part in Makefile grader lib docs .devcontainer .clang* .gitattributes; do\n"
            "    cp -R \"$TOP/$part\" . || exit\n"
            "done; tar xzf " PROMISES "/8002c5b.tar.gz");
 }

@@ -4,8 +4,8 @@
 
 #include "core/course/course.h"
 
-/* clangd reads this file, at the top of the course. */
-#define EDITOR_FLAGS_FILE "compile_flags.txt"
+/* clangd reads this file for the lessons and, as .clangd tells it to, for the exercises. */
+#define EDITOR_FLAGS_FILE "lessons/compile_flags.txt"
 
 /* Its text, which leads to the headers of these lessons. */
 char *editor_flags(const GPtrArray *lessons);

@@ -4,7 +4,7 @@
 static void complete_checkout(void)
 {
     assert_run(0, "for part in Makefile grader lib docs .devcontainer "
-                  ".clang-format .gitattributes; do cp -Rp \"$TOP/$part\" . || exit; done");
+                  ".clang-format .clangd .gitattributes; do cp -Rp \"$TOP/$part\" . || exit; done");
 }
 
 TCase *add_checkout_case(Suite *suite, const char *name)
