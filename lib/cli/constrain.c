@@ -62,8 +62,9 @@ void open_rules(const settings *set, const source *from, output_rules *rules)
     const char *option = set->json_only ? "--json-only" : "--choices";
     if (set->json_only && set->choices.n > 0)
         die(EXIT_USAGE, "give --choices or --json-only, not both");
-    if (set->stop.n > 0)
-        die(EXIT_USAGE, "%s decides where the text ends; leave out --stop", option);
+    if (set->stop.n > 0 || set->params.min_tokens > 0)
+        die(EXIT_USAGE, "%s decides where the text ends; leave out %s", option,
+            set->stop.n > 0 ? "--stop" : "--min-tokens");
     if (is_server(from))
         die(EXIT_USAGE,
             "%s needs every token's probability, and a server tells only the likeliest; use "

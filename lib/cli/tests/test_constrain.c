@@ -51,4 +51,6 @@ TEST(wrong_calls)
     expect(2, TYPED "--choices mat --json-only", "not both");
     expect(2, TYPED "--choices mat, ", "an empty choice");
     expect(2, TYPED "--json-only --stop x", "leave out --stop");
+    expect(2, TYPED "--choices mat --min-tokens 3", "leave out --min-tokens");
+    expect(2, TYPED "--json-only --beams 2 --min-tokens 3", "leave out --min-tokens");
 }
