@@ -1,4 +1,5 @@
 #include "sampling.h"
+#include "../support/grow.h"
 #include "output.h"
 #include "sampling_options.h"
 #include <nextok/generate.h>
@@ -29,10 +30,7 @@ typedef struct phrase_list {
 
 static nt_phrase keep_phrase(phrase_list *list, nt_tokens tokens)
 {
-    if (list->count == list->capacity) {
-        list->capacity = 2 * list->capacity + 8;
-        list->items = need(realloc(list->items, list->capacity * sizeof *list->items));
-    }
+    list->items = need(nt_grow(list->items, list->count, &list->capacity, sizeof *list->items));
     return list->items[list->count++] = (nt_phrase){tokens.ids, tokens.count};
 }
 

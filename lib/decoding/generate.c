@@ -1,4 +1,5 @@
 #include "../support/fail.h"
+#include "../support/grow.h"
 #include "../support/text.h"
 #include "filter.h"
 
@@ -62,14 +63,10 @@ static nt_status write_piece(writer *w, const char *piece)
 static nt_status write_token(writer *w, int32_t token, double logprob)
 {
     nt_generation *result = w->result;
-    if (result->count == w->token_capacity) {
-        size_t capacity = 2 * w->token_capacity + 64;
-        int32_t *tokens = realloc(result->tokens, capacity * sizeof *tokens);
-        if (!tokens)
-            return NT_NO_MEMORY;
-        result->tokens = tokens;
-        w->token_capacity = capacity;
-    }
+    int32_t *tokens = nt_grow(result->tokens, result->count, &w->token_capacity, sizeof *tokens);
+    if (!tokens)
+        return NT_NO_MEMORY;
+    result->tokens = tokens;
     result->tokens[result->count++] = token;
     result->logprob += logprob;
     nt_status status = nt_sampler_accept(w->sampler, token);

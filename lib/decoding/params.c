@@ -18,7 +18,8 @@ nt_params nt_default_params(void)
     return params;
 }
 
-double nt_setting_get(const nt_params *params, const nt_setting *setting)
+/* A setting's value as a number. A switch is 0 or 1, and a list gives its length. */
+static double setting_value(const nt_params *params, const nt_setting *setting)
 {
     const void *member = (const char *)params + setting->offset;
     size_t stages = 0;
@@ -47,7 +48,7 @@ nt_phrases nt_setting_phrases(const nt_params *params, const nt_setting *setting
     const void *member = (const char *)params + setting->offset;
     if (setting->type == NT_SETTING_PHRASES)
         return *(const nt_phrases *)member;
-    bool is_one = setting->type == NT_SETTING_TOKENS && nt_setting_get(params, setting) > 0;
+    bool is_one = setting->type == NT_SETTING_TOKENS && setting_value(params, setting) > 0;
     return (nt_phrases){is_one ? member : NULL, is_one};
 }
 
@@ -151,7 +152,7 @@ nt_status nt_params_check(const nt_params *params, size_t vocab_size, nt_error *
     for (const nt_setting *s = nt_settings; s < nt_settings + NT_SETTING_ROWS && status == NT_OK;
          s++)
         status = s->type == NT_SETTING_REAL
-                     ? check_real(s, nt_setting_get(params, s), error)
+                     ? check_real(s, setting_value(params, s), error)
                      : check_phrases(s->name, nt_setting_phrases(params, s), vocab_size, error);
     if (status == NT_OK)
         status = check_order(params->order, error);

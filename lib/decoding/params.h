@@ -26,9 +26,6 @@ static inline int32_t nt_last_token(const nt_phrase *sequence)
 
 extern const nt_setting nt_settings[NT_SETTING_ROWS];
 
-/* A setting's value as a number. A switch is 0 or 1, and a list gives its length. */
-double nt_setting_get(const nt_params *params, const nt_setting *setting);
-
 /* value must fit the setting's type. A list is no number, and is left alone. */
 void nt_setting_set(nt_params *params, const nt_setting *setting, double value);
 

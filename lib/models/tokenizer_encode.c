@@ -4,6 +4,7 @@
  * piece may be a megabyte without a space. So its tokens form a linked list, in which a merge
  * touches only its neighbours, and the pairs that could merge wait in a heap. */
 #include "../support/fail.h"
+#include "../support/grow.h"
 #include "tokenizer_state.h"
 #include <stdlib.h>
 
@@ -29,14 +30,10 @@ typedef struct encoder {
 
 nt_status nt_tokens_add(nt_tokens *tokens, int32_t id)
 {
-    if (tokens->count == tokens->capacity) {
-        size_t capacity = 2 * tokens->capacity + 64;
-        int32_t *ids = realloc(tokens->ids, capacity * sizeof *ids);
-        if (!ids)
-            return NT_NO_MEMORY;
-        tokens->ids = ids;
-        tokens->capacity = capacity;
-    }
+    int32_t *ids = nt_grow(tokens->ids, tokens->count, &tokens->capacity, sizeof *ids);
+    if (!ids)
+        return NT_NO_MEMORY;
+    tokens->ids = ids;
     tokens->ids[tokens->count++] = id;
     return NT_OK;
 }

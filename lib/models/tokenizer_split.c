@@ -4,6 +4,7 @@
  * regular expressions. A step cuts its stretch of text around every match, and hands both the
  * matches and the gaps to the next step. Only an added token is cut no further. */
 #include "../support/fail.h"
+#include "../support/grow.h"
 #include "../support/text.h"
 #include "tokenizer_state.h"
 #include <stdlib.h>
@@ -103,16 +104,12 @@ static nt_piece find_match(splitter *s, const pcre2_code *pattern, size_t start,
 
 static void keep(splitter *s, nt_piece piece)
 {
-    if (s->count == s->capacity) {
-        size_t capacity = 2 * s->capacity + 64;
-        nt_piece *pieces = realloc(s->pieces, capacity * sizeof *pieces);
-        if (!pieces) {
-            s->status = nt_plainly(s->error, NT_NO_MEMORY);
-            return;
-        }
-        s->pieces = pieces;
-        s->capacity = capacity;
+    nt_piece *pieces = nt_grow(s->pieces, s->count, &s->capacity, sizeof *pieces);
+    if (!pieces) {
+        s->status = nt_plainly(s->error, NT_NO_MEMORY);
+        return;
     }
+    s->pieces = pieces;
     s->pieces[s->count++] = piece;
 }
 

@@ -1,5 +1,6 @@
 #include "reader.h"
 #include "fail.h"
+#include "grow.h"
 #include "text.h"
 #include <stdlib.h>
 #include <string.h>
@@ -38,16 +39,13 @@ bool nt_reader_fail(nt_reader *reader, const nt_place *place, const char *format
 
 void *nt_reader_keep(nt_reader *reader, void *block)
 {
-    if (block && reader->block_count == reader->block_capacity) {
-        size_t capacity = 2 * reader->block_capacity + 16;
-        void **blocks = realloc(reader->blocks, capacity * sizeof *blocks);
-        if (blocks) {
-            reader->blocks = blocks;
-            reader->block_capacity = capacity;
-        }
+    void **blocks = block ? nt_grow(reader->blocks, reader->block_count, &reader->block_capacity,
+                                    sizeof *blocks)
+                          : NULL;
+    if (blocks) {
+        reader->blocks = blocks;
+        return blocks[reader->block_count++] = block;
     }
-    if (block && reader->block_count < reader->block_capacity)
-        return reader->blocks[reader->block_count++] = block;
     free(block);
     reader->status = nt_plainly(reader->error, NT_NO_MEMORY);
     return NULL;

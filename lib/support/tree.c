@@ -1,5 +1,6 @@
 /* Holding a picture of a token tree. */
 #include "dot.h"
+#include "grow.h"
 #include "text.h"
 #include <nextok/tree.h>
 #include <stdlib.h>
@@ -44,14 +45,10 @@ nt_status nt_tree_add(nt_tree *tree, const nt_node *node, size_t *index)
     if (node->parent != NT_TREE_ROOT && node->parent >= tree->size)
         return NT_INVALID;
     nt_node copy = *node; /* before growing, since node may be one of the tree's own */
-    if (tree->size == tree->capacity) {
-        size_t capacity = 2 * tree->capacity + 16;
-        nt_node *nodes = realloc(tree->nodes, capacity * sizeof *nodes);
-        if (!nodes)
-            return NT_NO_MEMORY;
-        tree->nodes = nodes;
-        tree->capacity = capacity;
-    }
+    nt_node *nodes = nt_grow(tree->nodes, tree->size, &tree->capacity, sizeof *nodes);
+    if (!nodes)
+        return NT_NO_MEMORY;
+    tree->nodes = nodes;
     bool has_note = copy.note != NULL, has_difference = copy.difference != NULL;
     copy.text = nt_copy(copy.text ? copy.text : "");
     copy.note = has_note ? nt_copy(copy.note) : NULL;
