@@ -154,11 +154,6 @@ static void try_answer(struct grader *grader, const struct lesson *lesson, const
         list_answer(result, lines, &tally, seconds);
 }
 
-static int compare_seconds(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void print_totals(const char *set, const struct totals *totals)
 {
     static const char *const names[KINDS] = {"All", "In the stub's shape", "In free style",
@@ -171,7 +166,7 @@ static void print_totals(const char *set, const struct totals *totals)
                tally->named_by_catalogue, tally->named, tally->located, tally->first, tally->either,
                tally->misdirected);
     }
-    g_array_sort(totals->seconds, compare_seconds);
+    g_array_sort(totals->seconds, compare_numbers);
     const double *seconds = (const void *)totals->seconds->data;
     guint count = totals->seconds->len;
     if (count > 0)

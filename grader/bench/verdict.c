@@ -2,6 +2,7 @@
  * Usage, at the top of a copy of the checkout: verdict BUILD_COMMAND */
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/cases/values.h"
 #include "core/course/course.h"
 
 #include <signal.h>
@@ -103,11 +104,6 @@ static double measure(enum way way, const struct scene *scene, const char *usual
     return (double)((way == WATCH ? told : g_get_monotonic_time()) - saved) / 1000;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 int main(int argc, char **argv)
 {
     if (argc != 2)
@@ -122,7 +118,7 @@ int main(int argc, char **argv)
                 times[way][round] = measure(way, &scenes[s], argv[1]);
         double median[WAYS];
         for (enum way way = 0; way < WAYS; way++) {
-            qsort(times[way], ROUNDS, sizeof(double), compare_times);
+            qsort(times[way], ROUNDS, sizeof(double), compare_numbers);
             median[way] = times[way][ROUNDS / 2];
         }
         printf("%-30s %6.0f %9.0f %5.1fx %9.0f %5.1fx %19.0f\n", scenes[s].name, median[USUAL],

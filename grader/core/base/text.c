@@ -118,6 +118,18 @@ char *text_inert(const char *text)
                                  : g_strdup(text);
 }
 
+char *words_join(const GPtrArray *words)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < words->len; i++)
+        g_string_append_printf(text, "%s%s",
+                               i == 0               ? ""
+                               : i + 1 < words->len ? ", "
+                                                    : " and ",
+                               (const char *)words->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
 void html_add(GString *html, const char *format, ...)
 {
     va_list arguments;

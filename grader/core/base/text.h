@@ -36,6 +36,9 @@ char *text_match(const char *text, const char *pattern);
 /* text for a cell, with a ' before whatever a spreadsheet would take for a formula. */
 char *text_inert(const char *text);
 
+/* "a", "a and b", "a, b and c". */
+char *words_join(const GPtrArray *words);
+
 /* Append markup. Every argument is escaped, so it stays text. */
 void html_add(GString *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

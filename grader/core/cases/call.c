@@ -190,3 +190,9 @@ const char *const ending_names[ENDING_COUNT + 1] = {
     [ENDING_MEMORY] = "memory",   [ENDING_CHANGED_INPUT] = "changed_input",
     [ENDING_REFUSED] = "refused", [ENDING_UNSTEADY] = "unsteady",
 };
+
+void outcome_free(void *outcome)
+{
+    outcome_clear(outcome);
+    g_free(outcome);
+}

@@ -43,6 +43,7 @@ void call_copy(struct call *to, const struct call *from);
 void call_clear(struct call *call);
 void outcome_copy(struct outcome *to, const struct outcome *from);
 void outcome_clear(struct outcome *outcome);
+void outcome_free(void *outcome); /* clears one that is on the heap, and frees it */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
 

@@ -52,16 +52,10 @@ const char *test_name_of(const struct test *test, const char *list, uint64_t i)
     return names && i < names->len ? names->pdata[i] : NULL;
 }
 
-static void free_outcome(void *outcome)
-{
-    outcome_clear(outcome);
-    g_free(outcome);
-}
-
 void test_set_outcome_of(struct test *test, const char *mistake, const struct outcome *outcome)
 {
     if (!test->mistaken)
-        test->mistaken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_outcome);
+        test->mistaken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, outcome_free);
     struct outcome *copy = g_new(struct outcome, 1);
     outcome_copy(copy, outcome);
     g_hash_table_replace(test->mistaken, g_strdup(mistake), copy);

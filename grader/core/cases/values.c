@@ -154,3 +154,8 @@ GBytes *value_from_text(const char *text, enum type type)
     }
     return g_byte_array_free_to_bytes(data);
 }
+
+int compare_numbers(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}

@@ -29,4 +29,7 @@ char *value_string(GBytes *value);
 char *value_to_text(GBytes *value, enum type type, int digits);
 GBytes *value_from_text(const char *text, enum type type);
 
+/* Rising order, for sorting an array of doubles. */
+int compare_numbers(const void *a, const void *b);
+
 #endif

@@ -137,11 +137,6 @@ static char *find_relation(const struct subject *subject, const struct output *o
     return NULL;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* What is true of an array on this one case. */
 static char *describe_array(struct output *output, const char *name, enum type type)
 {

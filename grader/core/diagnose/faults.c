@@ -1,6 +1,7 @@
 /* A crash, or a loop that does not end, with the values that led there. */
 #include "core/diagnose/remarks.h"
 
+#include "core/base/text.h"
 #include "core/diagnose/values.h"
 
 #include <inttypes.h>

@@ -17,12 +17,6 @@ enum {
     LOOK_UP_FUEL = 3000 /* and to search the recorded answers */
 };
 
-static void free_outcome(void *outcome)
-{
-    outcome_clear(outcome);
-    g_free(outcome);
-}
-
 /* What the record says of a question, whose arguments are given as a harness gives them. */
 static struct outcome *look_up(const struct exercise *exercise, const char *name,
                                const void *const *inputs, const size_t *sizes, size_t count)
@@ -103,7 +97,7 @@ struct exercise *exercise_new(const struct lesson *lesson, const struct suite *s
                                   .unit = unit_parse(preprocessed),
                                   .answers = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                                                    (GDestroyNotify)g_bytes_unref,
-                                                                   free_outcome)};
+                                                                   outcome_free)};
     exercise->line_count = (int)g_strv_length(exercise->lines);
     exercise->machine = machine_new(exercise->unit);
     if (!exercise->machine)

@@ -85,15 +85,3 @@ void variables_in(const struct node *tree, GPtrArray *variables)
         if (tree->kids[i]->kind < NODE_EXPRESSION)
             variables_in(tree->kids[i], variables);
 }
-
-char *words_join(const GPtrArray *words)
-{
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < words->len; i++)
-        g_string_append_printf(text, "%s%s",
-                               i == 0               ? ""
-                               : i + 1 < words->len ? ", "
-                                                    : " and ",
-                               (const char *)words->pdata[i]);
-    return g_string_free(text, FALSE);
-}

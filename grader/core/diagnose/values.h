@@ -18,7 +18,4 @@ bool variable_value(const struct machine *machine, const struct frame *frame,
 /* Add the variables that a tree names, each once. */
 void variables_in(const struct node *tree, GPtrArray *variables);
 
-/* "a", "a and b", "a, b and c". */
-char *words_join(const GPtrArray *words);
-
 #endif

@@ -115,18 +115,6 @@ static void score_groups(struct scorer *scorer, const struct trial *trial,
 }
 
 /* Such as "a, b and c". */
-static char *names_in_words(const GPtrArray *names)
-{
-    GString *words = g_string_new(NULL);
-    for (guint i = 0; i < names->len; i++)
-        g_string_append_printf(words, "%s%s",
-                               i == 0               ? ""
-                               : i + 1 < names->len ? ", "
-                                                    : " and ",
-                               (const char *)names->pdata[i]);
-    return g_string_free(words, FALSE);
-}
-
 static void describe_credit(const struct scorer *scorer)
 {
     struct function_result *function = scorer->function;
@@ -210,7 +198,7 @@ void score_lesson(struct lesson_result *result, const struct course *course,
         FOR_EACH (const char, name, used)
             g_ptr_array_add(entry->relies_on, g_strdup(name));
         g_autoptr(GString) topics = g_string_new(NULL);
-        g_autofree char *words = names_in_words(used);
+        g_autofree char *words = words_join(used);
         struct scorer scorer = {course,           lesson,          program,
                                 result,           entry,           .shown_status = STATUS_PASSED,
                                 .topics = topics, .callees = words};
