@@ -66,7 +66,7 @@ static char accent_command(gunichar mark)
     static const char from_0300[] = "`'^~=\0u.\"\0rHv";
     if (mark == 0x0327)
         return 'c';
-    return mark >= 0x0300 && mark - 0x0300 < sizeof from_0300 ? from_0300[mark - 0x0300] : '\0';
+    return from_0300[MIN(mark - 0x0300, sizeof from_0300 - 1)];
 }
 
 static void add_ascii(GString *out, char character, bool in_code)
@@ -211,6 +211,7 @@ static double *column_shares(const struct grid *grid)
 char *grid_latex(const struct grid *grid)
 {
     size_t columns = grid->aligns->len;
+    g_assert(columns > 0);
     g_autofree double *shares = column_shares(grid);
     const char *environment = grid->is_long ? "longtable" : "tabular";
     GString *out = g_string_new(NULL);
