@@ -13,7 +13,7 @@ static const struct {
     [FROM_CANVAS] = {"^(.*?) ?\\(\\d+\\)$", NULL, "(\\([^(]*)$"},
     /* Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5> */
     [FROM_BRIGHTSPACE] = {"^(.*) points grade(?: ?<.*>)?$",
-                          " points grade ?<numeric maxpoints: ?([\\d.,]+)", NULL},
+                          " points grade ?<numeric max ?points: ?([\\d.,]+)", NULL},
     /* Lab 1 [Total Pts: 10 Score] |123. A total has "up to" before its number, and the cells of a
      * column that is shown as a percentage or a letter are no points. */
     [FROM_BLACKBOARD] = {"^(.*?) ?(?:\\[[^][]*\\] ?)?\\| ?\\d+$",
@@ -222,16 +222,22 @@ static void find_moodle_ending(struct sheet *sheet)
  * and its format. */
 static void find_blackboard_comment(struct sheet *sheet)
 {
+    bool alone = columns_first_assignment(sheet) == sheet->grade &&
+                 next_assignment(sheet, sheet->grade + 1) == NO_COLUMN;
     guint end =
         MIN(next_assignment(sheet, sheet->grade + 1), table_width(sheet->rows, sheet->header));
-    for (guint column = sheet->grade + 1; column + 1 < end; column++) {
+    guint comment = NO_COLUMN;
+    for (guint column = alone ? 0 : sheet->grade + 1; column < end; column++) {
         g_autofree char *title = header_part(sheet, column, "^(feedback to )");
-        g_autofree char *format = header_part(sheet, column + 1, "(format)");
-        if (format && (sheet->english ? title != NULL : column == sheet->grade + 3)) {
-            sheet->comment = column;
-            sheet->comment_format = column + 1;
-        }
+        g_autofree char *format =
+            header_part(sheet, column, sheet->english ? "^(feedback format)" : "(format)");
+        if (sheet->english ? title != NULL : column == sheet->grade + 3)
+            comment = column;
+        if (format && (sheet->english || column == sheet->grade + 4))
+            sheet->comment_format = column;
     }
+    /* Without its format, Blackboard might show a comment's tags. */
+    sheet->comment = sheet->comment_format != NO_COLUMN ? comment : NO_COLUMN;
 }
 
 bool columns_find(struct sheet *sheet, const char *path, const char *typed, const char *title,

@@ -259,7 +259,9 @@ static GPtrArray *read_people(const struct layout *layout, GError **error)
             struct listed_person *person = read_person(layout, row, which);
             if (!person)
                 continue;
-            person->group = *group ? g_strdup(group) : g_strdup_printf("row %u", row + 1);
+            /* "Red." is the group "Red". */
+            size_t length = strlen(group) - g_str_has_suffix(group, ".");
+            person->group = *group ? g_strndup(group, length) : g_strdup_printf("row %u", row + 1);
             person->category = g_strdup(table_text(typed->rows, row, layout->category));
             person->place = typed_place(typed, row);
             person->untitled = typed->header == NO_HEADER;

@@ -69,8 +69,9 @@ static bool is_uploaded(const struct sheet *sheet, guint column)
         return true;
     if (sheet->service == FROM_BLACKBOARD)
         return column == sheet->name || column == sheet->first_name ||
-               (sheet->comment != NO_COLUMN && column > sheet->grade &&
-                column <= sheet->comment_format);
+               (sheet->comment != NO_COLUMN &&
+                (column == sheet->comment || column == sheet->comment_format ||
+                 (column > sheet->grade && column < sheet->comment)));
     g_autofree char *title = sheet_plain(table_text(sheet->rows, sheet->header, column));
     return sheet->service == FROM_CANVAS && g_strv_contains(titles, title);
 }

@@ -36,7 +36,7 @@ static char *sorted(const char *file, const char *sheet)
 
 static const char *const files[] = {
     "group,student\nRed,Ann Lee\nRed,broe@x.edu\n\nBlue,s3\n",
-    "Our teams\n\nStudent;Team\n\"Lee, Ann\";Red\nROE BO;red\nCy Poe;Blue\n",
+    "Our teams\n\nStudent;Team\n\"Lee, Ann\";Red\nROE BO;red.\nCy Poe;Blue\n",
     "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"
     "\"Lee, Ann\",1,3,alee@x.edu,A,Red,7,\n\"Roe, Bo\",2,s2,,A,Red,7,\n\"Poé, "
     "Cy\",3,s3,,A,Blue,8,\n"

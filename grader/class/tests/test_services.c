@@ -1,6 +1,7 @@
 /* Brightspace's and Blackboard's downloads and grades, and the comments beside a grade. */
 #include "class/tests/work.h"
 
+#include "class/comments.h"
 #include "class/dates.h"
 #include "class/download_name.h"
 
@@ -201,13 +202,39 @@ START_TEST(moodle_replaces_only_nextoks_comments)
 }
 END_TEST
 
+/* Newer versions of Moodle export a comment as bare text, which would be HTML if sent back so. */
+START_TEST(a_comment_stays_text_on_its_way_round)
+{
+    struct sheet sheet = {.comment = 0};
+    g_autorecord struct row *work = record_new(&row_schema);
+    g_autorecord struct cell_history *history = record_new(&cell_history_schema);
+    record_set(&work->comment, "=1+1; @A <b>i<=n & é</b>\n\nSee me");
+    g_autofree char *html = comment_html(&sheet, work);
+    ck_assert_str_eq(html, "<p>=1+1; &#64;A &lt;b&gt;i&lt;&#61;n &amp; &#233;&lt;/b&gt;</p>"
+                           "<p>See me</p>");
+    g_ptr_array_add(history->comments, g_strdup(html));
+    const char *const exported[] = {
+        html, "'=1+1; @A <b>i<=n & é</b>   See me",
+        "=1+1; &#64;A &lt;b&gt;i&lt;&#61;n &amp; &#233;&lt;/b&gt;   See me"};
+    for (size_t i = 0; i < G_N_ELEMENTS(exported); i++) {
+        g_autoptr(GPtrArray) rows = table_parse(exported[i], strlen(exported[i]), ',');
+        sheet.rows = rows;
+        bool changes = true;
+        g_autofree char *again = comment_enter(&sheet, 0, history, NULL, &changes);
+        ck_assert_pstr_eq(again, html);
+        ck_assert(!changes);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("class: services");
-    TCase *names = tcase_create("names");
-    tcase_add_test(names, a_date_in_a_name_is_read_or_left_unknown);
-    tcase_add_test(names, every_time_is_read_as_it_was_written);
-    suite_add_tcase(suite, names);
+    TCase *texts = tcase_create("texts");
+    tcase_add_test(texts, a_date_in_a_name_is_read_or_left_unknown);
+    tcase_add_test(texts, every_time_is_read_as_it_was_written);
+    tcase_add_test(texts, a_comment_stays_text_on_its_way_round);
+    suite_add_tcase(suite, texts);
     TCase *tests = add_class_case(suite, "services");
     tcase_add_test(tests, brightspace_counts_the_latest_attempt);
     tcase_add_test(tests, blackboard_counts_the_latest_attempt);

@@ -82,6 +82,14 @@ static const struct {
     enum source source;
     const char *name, *encoding, *cell, *sheet, *upload;
 } saved[] = {
+    {FROM_BLACKBOARD, "12", "UTF-8", "22.5",
+     "Apellidos,Nombre,Nombre de usuario,ID de estudiante,Disponibilidad,"
+     "Cut [Puntos totales: 30 Puntuación] |7\nDoe,Jo,12,9,Sí,\n",
+     "Apellidos,Nombre,Nombre de usuario,ID de estudiante,"
+     "Cut [Puntos totales: 30 Puntuación] |7\nDoe,Jo,12,9,@@\n"},
+    {FROM_BRIGHTSPACE, "Jo Doe", "UTF-8", "22.5",
+     "OrgDefinedId,Last Name,First Name,Cut Points Grade\r\n#07,Doe,Jo,\r\n",
+     "OrgDefinedId,Cut Points Grade,End-of-Line Indicator\r\n#07,@@,#\r\n"},
     {FROM_CANVAS, "doejané", "UTF-8", "22.5",
      CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\nRoe,13,s2,br,A,7\n",
      CANVAS "\"Doe, Jané\",12,s1,jd,A,@@\n"},
@@ -214,6 +222,10 @@ static const struct {
     {"Student,ID,Cut (1),Cut (2)\nA,1,,\n", "Cut", "more than one column"},
     {"Student;ID;Cut (1)\nPoints Possible;;1.000\nA;1;\n", "Cut", "ambiguous"},
     {"Identifier,Full name,Grade,Scale\nParticipant 1,A,,Good\n", NULL, "graded in points"},
+    {"Username,Cut [Total Pts: 10 Percentage] |7\na,\n", "Cut", "no column of points"},
+    {"Username,Cut [Total Pts: up to 10 Score] |7\na,\n", "Cut", "no column of points"},
+    {"Username,Cut Points Grade <PassFail MaxPoints:1>\n#a,\n", "Cut", "no column of points"},
+    {"Username,Cut Scheme Symbol,End-of-Line Indicator\n#a,,#\n", "Cut", "no column \"Cut\""},
 };
 
 START_TEST(an_unclear_sheet_is_refused_with_the_cause)
