@@ -7,6 +7,15 @@ enum {
     MAX_ARGUMENTS = 32
 };
 
+/* An array's length and a static variable's first value are evaluated when they are needed, and may
+ * need others in turn. So, like calls, they take fuel and can go too deep. */
+static void enter_declaration(struct machine *machine, const struct node *node)
+{
+    if (is_too_deep(machine))
+        MACHINE_FAIL(machine, FAULT_UNSUPPORTED, .node = node);
+    machine_spend(machine, node, node->weight);
+}
+
 static size_t array_size(struct machine *machine, const struct c_type *type,
                          const struct node *length);
 
@@ -18,6 +27,7 @@ static inline size_t size_of(struct machine *machine, const struct c_type *type)
 static size_t array_size(struct machine *machine, const struct c_type *type,
                          const struct node *length)
 {
+    enter_declaration(machine, length);
     size_t size;
     size_t count = evaluate_as(machine, length, &c_size).u;
     return __builtin_mul_overflow(count, size_of(machine, type->base), &size) ? SIZE_MAX : size;
@@ -39,6 +49,7 @@ static struct slot *slot_of(struct machine *machine, const struct node *node)
         memcpy(memory_write(machine, node, slot->value.u, size),
                g_bytes_get_data(variable->text, NULL), size);
     } else {
+        enter_declaration(machine, variable->declaration);
         variable_declare(machine, variable->declaration);
     }
     machine->initializing = was_initializing;

@@ -12,6 +12,12 @@
             (machine)->watch(machine, &(struct event){.kind = __VA_ARGS__}); \
     } while (0)
 
+/* The interpreter's own stack, of 8 MB, must not run out. Frames are larger under ASan. */
+static inline bool is_too_deep(const struct machine *machine)
+{
+    return machine->host_stack - (uintptr_t)__builtin_frame_address(0) > 5 << 20;
+}
+
 union value evaluate_any(struct machine *machine, const struct node *node);
 
 /* Most operands are plain variables or constants, which are not worth a call. */

@@ -2,11 +2,6 @@
 #include "core/base/wire.h"
 #include "core/interpret/evaluate.h"
 
-enum {
-    /* The interpreter's own stack, of 8 MB, must not run out. Frames are larger under ASan. */
-    HOST_STACK = 5 << 20
-};
-
 enum flow {
     FLOW_ON,
     FLOW_BREAK,
@@ -153,8 +148,7 @@ static union value call_routine(struct machine *machine, const struct node *site
     struct slot *slots = machine->free_slots;
     size_t count = routine->variables->len;
     if (caller == machine->frames + MAX_FRAMES - 1 ||
-        count > (size_t)(machine->slots + MAX_SLOTS - slots) ||
-        machine->host_stack - (uintptr_t)__builtin_frame_address(0) > HOST_STACK)
+        count > (size_t)(machine->slots + MAX_SLOTS - slots) || is_too_deep(machine))
         MACHINE_FAIL(machine, FAULT_TOO_DEEP, .node = site);
     machine_spend(machine, site, 4 + (int64_t)count / 4);
 

@@ -308,7 +308,8 @@ static int64_t parse_position(struct parser *parser, const struct c_type *type, 
                 break;
         parser_expect(parser, "=");
     } else if (parser_takes(parser, "[")) {
-        if (!constant_value(parse_assignment(parser), &next))
+        struct node *index = parse_assignment(parser);
+        if (!node_check(parser->unit, index) || !constant_value(index, &next))
             parser_give_up(parser);
         parser_expect(parser, "]");
         parser_expect(parser, "=");
@@ -327,8 +328,7 @@ static int64_t parse_parts(struct parser *parser, const struct c_type *type, int
         struct node *value = parse_assignment(parser);
         struct node *part = make(parser, NODE_PART, OP_NONE, first, first, 1, &value);
         /* Without braces of its own, as in {0}, an aggregate takes a number in its first place. */
-        while (value->kind == NODE_CONSTANT && c_is_aggregate(type) &&
-               (type->base || type->fields->len))
+        while (value->kind == NODE_CONSTANT && c_is_aggregate(type) && type->size > 0)
             type = type->base ? type->base : ((const struct c_field *)type->fields->pdata[0])->type;
         part->operand = type;
         part->value.i = offset;

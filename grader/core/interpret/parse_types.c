@@ -101,7 +101,9 @@ static void parse_members(struct parser *parser, struct c_type *type, bool is_un
         do {
             const char *name;
             const struct c_type *member = parse_declarator(parser, base, &name);
-            if (!name || !member->align)
+            /* A struct has no size until its end, so one that holds itself is given up on here. */
+            if (!name || !member->align || (member->kind == C_STRUCT && member->size == 0) ||
+                member->size > INT32_MAX)
                 parser_give_up(parser);
             size_t offset =
                 is_union ? 0 : (size + member->align - 1) / member->align * member->align;

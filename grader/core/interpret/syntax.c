@@ -33,9 +33,11 @@ static void find_origins(struct unit *unit)
 {
     struct origin origin = {1, false};
     const char *line = unit->text;
+    const char *searched = line; /* for the end of that line */
     for (guint i = 0; i < unit->tokens->len; i++) {
         const char *token = unit->text + g_array_index(unit->tokens, struct token, i).start;
-        for (const char *end; (end = memchr(line, '\n', (size_t)(token - line))); line = end + 1) {
+        for (const char *end; (end = memchr(searched, '\n', (size_t)(token - searched)));
+             line = searched = end + 1) {
             char *rest = NULL;
             int marked = g_str_has_prefix(line, "# ")
                              ? (int)MIN(g_ascii_strtoull(line + 2, &rest, 10), 1000000)
@@ -43,6 +45,7 @@ static void find_origins(struct unit *unit)
             origin = rest ? (struct origin){marked, g_str_has_prefix(rest, " \"" OWN_FILE "\"")}
                           : (struct origin){origin.line + 1, origin.own};
         }
+        searched = token;
         g_array_append_val(unit->origins, origin);
     }
 }

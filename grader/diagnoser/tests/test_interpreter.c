@@ -183,6 +183,47 @@ START_TEST(nesting_without_end_is_given_up_on)
 }
 END_TEST
 
+/* Each line is written so many times, with # for its number and @ for the number before. */
+static const struct {
+    const char *top, *top_line, *body, *body_line, *end;
+    int count;
+    enum fault_kind fault;
+} chains[] = {
+    {"", "", "int n = 1; typedef char t0[n];", "typedef char t#[sizeof(t@) / sizeof(t@)];",
+     "return sizeof(t#);", 60, FAULT_OUT_OF_FUEL},
+    {"", "", "int n = 1; typedef char t0[n];", "typedef char t#[sizeof(t@)];", "return sizeof(t#);",
+     100000, FAULT_UNSUPPORTED},
+    {"void *p0;", "void *p# = &p@;", "", "", "return !p#;", 100000, FAULT_UNSUPPORTED},
+    {"", "", "int a[] = {[0", "+0", "] = 1}; return *a;", 1000, FAULT_UNSUPPORTED},
+    {"struct s { struct s inner; };", "", "struct s x = {0};", "", "return 1;", 0,
+     FAULT_UNSUPPORTED},
+    {"", "", "struct {", "char a#[1 << 30][1 << 30];", "int b; } x = {.b = 1}; return 1;", 9,
+     FAULT_UNSUPPORTED},
+};
+
+static void add_numbered(GString *text, const char *line, int number)
+{
+    for (; *line; line++)
+        if (*line == '#' || *line == '@')
+            g_string_append_printf(text, "%d", number - (*line == '@'));
+        else
+            g_string_append_c(text, *line);
+}
+
+START_TEST(a_chain_of_declarations_takes_bounded_time_and_stack)
+{
+    g_autoptr(GString) top = g_string_new(chains[_i].top);
+    g_autoptr(GString) body = g_string_new(chains[_i].body);
+    for (int i = 1; i <= chains[_i].count; i++) {
+        add_numbered(top, chains[_i].top_line, i);
+        add_numbered(body, chains[_i].body_line, i);
+    }
+    add_numbered(body, chains[_i].end, chains[_i].count);
+    int64_t result;
+    ck_assert_int_eq(interpret(top->str, body->str, &result), chains[_i].fault);
+}
+END_TEST
+
 /* Every function of a right answer passes; or the one with a mistake behaves as that mistake does.
  */
 static void check_answer(struct grader *grader, const struct lesson *lesson, const char *source,
@@ -249,6 +290,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(alone, what_is_undefined_or_reaches_out_is_a_fault, 0,
                         G_N_ELEMENTS(undefined));
     tcase_add_loop_test(alone, nesting_without_end_is_given_up_on, 0, 9);
+    tcase_add_loop_test(alone, a_chain_of_declarations_takes_bounded_time_and_stack, 0,
+                        G_N_ELEMENTS(chains));
     TCase *course = add_course_case(suite, "beside the compiler");
     tcase_add_test(course, random_arithmetic_gives_what_the_compiler_gives);
     tcase_add_test(course, the_lessons_answers_behave_as_when_compiled);
