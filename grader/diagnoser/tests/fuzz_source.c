@@ -8,15 +8,27 @@
 #include "core/interpret/parse.h"
 #include "core/verdict/grader.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* A real diagnosis may take a second. These let it run each of its parts in milliseconds. */
 enum {
     CASES_KEPT = 3, /* of each function */
     MOST_FUEL = 3000,
-    BUDGET = 12000,
-    LONG_BUDGET = 400000 /* for one input in a hundred, so that pairs of edits are tried too */
+    LISTING_BUDGET = 12000,  /* is spent before any edit has been tried */
+    SINGLES_BUDGET = 400000, /* for one input in 7 */
+    PAIRS_BUDGET = 3000000   /* for one in 101 */
 };
+
+/* An input that is turned away early tests little, so a run says how many were not. */
+static size_t interpreted;
+
+static void report(void)
+{
+    fprintf(stderr, "Inputs whose function was interpreted: %zu\n", interpreted);
+}
 
 struct prepared {
     struct suite *suite;
@@ -76,6 +88,7 @@ static void diagnose_as(const struct lesson *lesson, const struct prepared *prep
     for (guint i = 0; i < lesson->functions->len; i++) {
         struct function_result *result = record_new(&function_result_schema);
         record_set(&result->name, ((const struct function *)lesson->functions->pdata[i])->name);
+        record_set(&result->finding.case_name, "none");
         result->finding.ending = ENDING_TIMEOUT;
         result->status = i == number % lesson->functions->len ? STATUS_FAILED : STATUS_PASSED;
         g_ptr_array_add(verdict->functions, result);
@@ -84,15 +97,21 @@ static void diagnose_as(const struct lesson *lesson, const struct prepared *prep
         g_strconcat(prepared->headers, "\n# 1 \"" OWN_FILE "\"\n", source, NULL);
     g_autoptr(Exercise) exercise =
         exercise_new(lesson, prepared->suite, suite_new(), verdict, source, text);
-    exercise->budget = number % 101 == 0 ? LONG_BUDGET : BUDGET;
+    exercise->budget = number % 101 == 0 ? PAIRS_BUDGET
+                       : number % 7 == 0 ? SINGLES_BUDGET
+                                         : LISTING_BUDGET;
     exercise->most_fuel = MOST_FUEL;
-    record_free(diagnose(exercise, false));
+    g_autorecord struct diagnosis *diagnosis = diagnose(exercise, false);
+    interpreted += diagnosis->functions->len > 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct grader *grader;
-    grader = grader ? grader : grader_open("build/bin/grader", NULL);
+    if (!grader) {
+        grader = grader_open("build/bin/grader", NULL);
+        atexit(report);
+    }
     g_autofree char *source = g_strndup(size ? (const char *)data : "", size);
     check_tokens(source);
     g_autofree char *code = outline_code(source);
