@@ -191,7 +191,8 @@ static size_t longest(const struct suite *suite, const struct function *function
     return most;
 }
 
-/* Students use buffers of fixed size, which no mutant does, so compare the longest arrays. */
+/* A buffer of fixed size is a usual mistake that no mutant makes. To catch it, the visible cases
+ * need arrays as long as the hidden ones. */
 static void note_lengths(const struct mutator *mutator)
 {
     FOR_EACH (const struct function, function, mutator->lesson->functions) {

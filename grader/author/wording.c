@@ -7,7 +7,7 @@ char *wording_token(const char *token)
     g_autofree char *safe = text_safe(*token ? token : "(empty)");
     g_autofree char *spaced = text_replace(safe, "\\G | (?= *\\z)", "\u2423");
     g_autoptr(GString) text = g_string_new(spaced);
-    /* A bar would end a table's cell, and a comment the figure. */
+    /* A | would end a table's cell, and an HTML comment would end the figure's mark. */
     const char *const swaps[][2] = {
         {"\n", "\\n"}, {"\t", "\\t"}, {"|", "\u2223"}, {"`", "\u02cb"}, {"<!--", "<!\u2010-"}};
     for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++)

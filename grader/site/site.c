@@ -1,4 +1,5 @@
-/* Visits every file that the index of lessons leads to, and writes what it makes of each. */
+/* Follows the links from the index of lessons, and writes a page or a copy for each file reached.
+ */
 #include "site/site.h"
 
 #include "core/base/files.h"

@@ -75,7 +75,7 @@ static nt_status prepare_beams(const search *s, nt_error *error)
         write_path(s->result->nodes, s->beams[i].node, s->length, histories + i * s->length);
     nt_status status = nt_model_prepare(s->model, histories, s->beam_count, s->length, error);
     free(histories);
-    /* Where the model has no continuation, each beam finds that out for itself. */
+    /* A history with no continuation is no error here: the step of that beam reports it. */
     return status == NT_NO_TOKEN ? NT_OK : status;
 }
 

@@ -165,7 +165,8 @@ nt_cut nt_rough_boundary(const nt_kernels *kernels, const float *maxima, size_t 
                          const float *best_tile, size_t length, size_t k)
 {
     size_t spare = k / 8;
-    /* k tiles each hold a value that reaches this floor, if as many are not wholly masked. */
+    /* The floor is the k-th largest of the tiles' maxima, so at least k values reach it, unless
+     * fewer than k tiles have an unmasked token. */
     nt_cut cut = NT_KEEP_UNMASKED;
     if (kernels->count(maxima, tiles, cut.floor) >= k)
         cut = bisect(kernels, maxima, NULL, tiles, (double)k, spare);

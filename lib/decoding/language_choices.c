@@ -52,7 +52,8 @@ nt_status nt_language_choices(const nt_vocabulary *vocabulary, const char *const
         release(trie);
         return status;
     }
-    /* A list often serves one request, and after a byte or so few of its strings are left to walk.
+    /* Few states are prepared. A list often serves only one request, and after its first byte or
+     * two so few choices are left that a mask is quick to work out.
      */
     nt_automaton automaton = {
         .step = step, .is_final = is_final, .context = trie, .release = release, .max_prepared = 2};

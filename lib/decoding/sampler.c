@@ -158,7 +158,7 @@ void nt_sampler_free(nt_sampler *sampler)
     free(sampler);
 }
 
-/* Go back to a checkpoint, but for its history. */
+/* Restore all that a checkpoint holds, except the history. */
 static void restore(nt_sampler *sampler, const nt_checkpoint *checkpoint)
 {
     sampler->rng = checkpoint->rng;
@@ -211,7 +211,7 @@ size_t nt_sampler_stages(const nt_sampler *sampler, nt_stage stages[NT_STAGE_FIN
 
 /* ---- The history and the random stream. ---- */
 
-/* Mirostat's limit once it has learnt from a token. One that it did not offer teaches nothing. */
+/* Mirostat's limit after a token is accepted. A token that it had cut leaves the limit as it is. */
 static double next_mu(const nt_sampler *sampler, int32_t token)
 {
     double surprise = token == sampler->picked ? sampler->surprise

@@ -28,8 +28,8 @@ struct nt_sampler {
      * division waits until they are weighed. */
     double temperature, scale;
     bool skips_xtc;
-    /* Listing the many survivors of a flat row is a waste if only a draw follows. Top-p may then
-     * leave its cut unmade, and raise draw_floor from -infinity instead. */
+    /* If only a draw follows, top-p need not list the many survivors of a flat row. It may instead
+     * set draw_floor, which is otherwise -infinity, and the draw skips the tokens below that. */
     bool draws_after_top_p;
     float draw_floor;
 

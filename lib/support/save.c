@@ -21,7 +21,8 @@ typedef struct draft {
 static bool open_draft(draft *d, const char *beside, mode_t mode)
 {
     const char *slash = strrchr(beside, '/');
-    /* Were a name soon used again, nt_remove_drafts could lock one draft and remove the next. */
+    /* Names must not repeat soon, or nt_remove_drafts could lock an old draft and then remove a new
+     * one of the same name. */
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     for (unsigned number = (unsigned)now.tv_nsec / 61 + 40503 * (unsigned)getpid();; number++) {

@@ -84,7 +84,7 @@ static char *edit_words(const struct edit *edit)
 static void add_mistake(const struct inquiry *inquiry, const struct mistake *mistake,
                         const char *start)
 {
-    /* One that the verdict names accounts for all that the function does. */
+    /* If the verdict already names a mistake, that one explains all that the function does. */
     if (!mistake || *inquiry->verdict->mistake)
         return;
     g_autofree char *text = g_strconcat(start, mistake->explanation, NULL);
@@ -198,7 +198,8 @@ static void add_remark(const struct inquiry *inquiry, struct remark remark, bool
         add_suspect(inquiry, remark.lines[i]);
 }
 
-/* A trap that nobody means is worth a word even if undoing it is not what the repair does. */
+/* Some traps, such as a < b < c, are never intended. Tell of them even if the repair lies
+ * elsewhere. */
 static void add_sure_traps(const struct inquiry *inquiry, const struct repair *repair)
 {
     struct subject *subject = inquiry->subject;

@@ -102,7 +102,7 @@ static void insert_loops(const struct site *site, const struct gap *gap, struct 
     struct node *clearing = new_statement(site, new_call(site, "clear()", array, NULL));
     const struct node *write = first_write(site->routine->body, array);
     INSERT(site, gap, 2, clearing);
-    /* To have not cleared it is also to have written only a part of it. */
+    /* Clearing the array also mends a function that writes only a part of it. */
     if (write && gap->loops == 0 && write->line >= gap->anchor->line) {
         struct site there = *site;
         there.line = write->line;

@@ -241,7 +241,7 @@ static void retype_variable(const struct site *site, struct node *node, const st
         old == &c_double ? TRAP_NONE : trap_of_type(old, better));
     if (variable->type->kind == C_POINTER)
         resize(site, edit, node, better);
-    /* One variable of too small a type is seldom alone. */
+    /* Whoever gives one variable too small a type often gives it to others too. */
     edit = old->size < 8 || better == &c_double
                ? OFFER(site, 2, "the type of `%s`", node, NULL, NULL)
                : NULL;

@@ -182,7 +182,7 @@ static void say_endless(struct scene *scene)
     bool large = test_size(scene->seen->probe->test) > LARGE_CASE;
     for (guint i = 0; i < loops->len; i++) {
         const struct running_loop *other = &g_array_index(loops, struct running_loop, i);
-        /* The innermost that has not ended in all the latter half of the run. */
+        /* Blame the innermost loop that has been running for over half of the run. */
         running = !running || large || 2 * other->started < scene->seen->clock ? other : running;
     }
     if (!running)
@@ -191,7 +191,8 @@ static void say_endless(struct scene *scene)
     g_autofree char *test = node_text(condition);
     scene->lines[0] = running->loop->line;
     if (large) {
-        /* The interpreter gives up long before the cap, so it can tell only a loop within a loop.
+        /* On a large case the interpreter runs out of fuel long before the compiled code would time
+         * out. So it cannot say that a loop is endless, only that loops are nested.
          */
         const struct running_loop *outer = running - 1;
         if (loops->len < 2)
@@ -334,7 +335,7 @@ struct remark remark_on_fault(const struct observation *seen, const struct machi
         suspect(&scene,
                 g_array_index(seen->loops, struct running_loop, seen->loops->len - 1).loop->line);
 
-    /* An unsigned number that went below 0 is worth a word only if it is still to be seen. */
+    /* Mention an unsigned number that went below 0 only if its huge value is still in use. */
     const struct event *wrap = &seen->below_zero;
     if (wrap->node && (strstr(scene.text->str, " (-") || strstr(scene.text->str, "element -") ||
                        strstr(scene.text->str, "before the start") ||

@@ -55,7 +55,8 @@ static void pop(struct search *search)
     edit_undo(search->subject, &search->applied[--search->depth]);
 }
 
-/* A likely edit on its own, or one that has passed more cases, has earned more patience. */
+/* Whether every case now passes. The fuel doubles with each case passed, and starts higher for a
+ * single cheap edit. */
 static bool passes_all(struct search *search)
 {
     g_assert(search->order != NULL);
@@ -317,7 +318,8 @@ static void describe_bug(struct search *search, const struct best *best, int whi
     bool valid = true;
     for (int i = 0; i < best->count; i++)
         valid = valid && (i == which || push(search, best->edits[i]));
-    /* If the other edits make matters worse, the mistake that is left is of their making. */
+    /* Name no mistake if the other edits break more cases than they mend: they may have caused it.
+     */
     struct seed rest = {0};
     uint64_t hash;
     bool honest = valid && measure(search, &rest, &hash) && rest.broken <= rest.mended;

@@ -87,7 +87,7 @@ static bool is_example(const struct edit *edit, const struct event *event)
            node_holds(shown, node);
 }
 
-/* The earliest place in the source where the trap was seen to spring. */
+/* The earliest place in the source where the run showed the effect of the trap. */
 static char *example(const struct observation *seen, const struct edit *edit)
 {
     const struct event *found = NULL;

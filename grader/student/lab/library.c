@@ -25,7 +25,7 @@ double time_library(const double *logits, size_t n, size_t k, double p, int runs
     if (nt_sampler_new(&params, n, 0, &sampler) != NT_OK)
         return NAN;
 
-    /* Its work depends on the random number, so a run is the mean of several picks. */
+    /* A pick's time depends on its random number, so a run is the mean of several picks. */
     const int picks = 16;
     double best = NAN;
     for (int run = 0; run < runs; run++) {

@@ -3,7 +3,8 @@
 enum {
     HALF = LANES / 2,
     STRIDE = 64, /* values whose comparisons fit in one word */
-    /* Vectors that go through the exponential side by side, as one would wait on itself. */
+    /* How many vectors go through the exponential together. Alone, each step would wait for the
+     * last. */
     AT_ONCE = LANES == 8 ? 4 : 8,
     PARTS = NT_GROUP / HALF
 };
@@ -286,7 +287,7 @@ __attribute__((noinline)) TARGET static double weigh_long(const float *values, s
     return weigh_from(plain(values), n, top, scale, weights, sums);
 }
 
-/* A short list has a build of its own, which sets up less. */
+/* A short list gets its own inlined copy of the loop, which has less to set up. */
 TARGET static double weigh(const float *values, size_t n, float top, float scale, float *weights,
                            double *sums)
 {

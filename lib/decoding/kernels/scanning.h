@@ -71,7 +71,8 @@ INLINE floats scan_tile(source tile, nan_alarm *alarm)
     return best;
 }
 
-/* Huge finite values can ring it too, by adding up to infinities of both signs. */
+/* The alarm can be false: huge finite values may add up to infinities of both signs, and so to NaN.
+ */
 INLINE bool has_rung(nan_alarm alarm, nt_format format)
 {
     ints rang = ~(alarm.sum >= -INFINITY);
@@ -131,7 +132,7 @@ __attribute__((noinline)) TARGET static float scan_long(const float *values, siz
     return scan_from(plain(values), n, maxima);
 }
 
-/* A short row has a build of its own, which sets up less. */
+/* A short row gets its own inlined copy of the loop, which has less to set up. */
 TARGET static float scan(const float *values, size_t n, float *maxima)
 {
     return n < NT_TILE ? scan_from(plain(values), n, maxima) : scan_long(values, n, maxima);

@@ -15,7 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define CACHE_LINE 128 /* on Apple's processors; a multiple of everyone else's */
+#define CACHE_LINE 128 /* its size on Apple's processors, and a multiple of that on others */
 #define SPINS 256
 #define YIELDING_NANOSECONDS 100000
 

@@ -88,7 +88,7 @@ nt_status nt_transformer_run(nt_transformer *transformer, const nt_feed *feeds, 
         status = nt_plainly(error, extend_all(feeds, n));
     if (status != NT_OK)
         return status;
-    /* What a caller's own attention leads to is for the caller to see. */
+    /* With the caller's own attention, logits that are not finite are returned and are no error. */
     if (run_batches(transformer, feeds, n) || transformer->hooks.attend)
         return NT_OK;
     take_back(feeds, n);

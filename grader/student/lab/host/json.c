@@ -1,4 +1,4 @@
-/* A verdict on a model's JSON that owes nothing to the mask under which it was written. */
+/* Checks a model's JSON with jansson, independently of the mask under which it was written. */
 #include "lab_masks.h"
 
 #include <jansson.h>

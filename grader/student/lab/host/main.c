@@ -53,7 +53,7 @@ static void enter_folder(const char *folder)
         lab_refuse("%s: %s", folder, g_strerror(errno));
 }
 
-/* Take all that the lab will need from outside, and then shut the door. */
+/* Open every file and model that the lab will need, and then confine this process. */
 static void confine_and_load(const char *folder)
 {
     struct lab_message message;
