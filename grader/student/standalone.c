@@ -153,6 +153,12 @@ static char *readable_source(const struct lesson *lesson, const char *exercise, 
     return file_write(copy, text, error) ? g_steal_pointer(&copy) : NULL;
 }
 
+/* All that stands in for the worker, as one file: each start of the compiler adds to the wait. */
+static const char support_source[] = "#include \"support/rank.c\"\n"
+                                     "#include \"worker/helpers.c\"\n"
+                                     "#include \"worker/outputs.c\"\n"
+                                     "#include \"runtime.c\"\n";
+
 bool standalone_build(struct grader *grader, const struct lesson *lesson, const char *exercise,
                       const GPtrArray *tests, const char *flags, const char *folder, GError **error)
 {
@@ -170,6 +176,7 @@ bool standalone_build(struct grader *grader, const struct lesson *lesson, const 
                      (struct helpers){recorder_find, recorder_answer, &recorder}, error);
 
     g_autofree char *cases = g_build_filename(folder, "cases.c", NULL);
+    g_autofree char *support = g_build_filename(folder, "support.c", NULL);
     g_autofree char *object = g_build_filename(folder, "exercise.o", NULL);
     g_autofree char *program = g_build_filename(folder, "program", NULL);
     const char *const own[] = {"-Dmain=your_main",
@@ -183,10 +190,10 @@ bool standalone_build(struct grader *grader, const struct lesson *lesson, const 
                                object,
                                NULL};
     /* The order of the three files matters; see runtime.h. */
-    const char *const whole[] = {
-        "grader/student/standalone/runtime.c", object, cases, "-o", program, "-lm", NULL};
+    const char *const whole[] = {support, object, cases, "-o", program, "-lm", NULL};
     files_remove(folder);
-    return graded && write_cases(lesson, graded, &recorder, tests, cases, error) &&
+    return graded && file_write(support, support_source, error) &&
+           write_cases(lesson, graded, &recorder, tests, cases, error) &&
            compile(grader, lesson, program_dialect_flags(graded), flags, own, error) &&
            compile(grader, lesson, dialect_flags(DIALECT_GNU), flags, whole, error);
 }

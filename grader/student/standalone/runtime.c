@@ -9,13 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* These are compiled with this file, since each start of the compiler would add to the wait. */
-/* NOLINTBEGIN(bugprone-suspicious-include) */
-#include "support/rank.c"
-#include "worker/helpers.c"
-#include "worker/outputs.c"
-/* NOLINTEND(bugprone-suspicious-include) */
-
 const char *standalone_answers;
 size_t standalone_answers_size;
 
