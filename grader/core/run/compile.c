@@ -228,7 +228,7 @@ static char *kept_path(const struct program *program)
 
 bool compile_start(struct program *program, GError **error)
 {
-    if (program->build == BUILD_SOLUTION) {
+    if (program->build == BUILD_SOLUTION || program->build == BUILD_LAB) {
         program->kept = kept_path(program);
         program->compilation.compiled = place_copy(program, EXERCISE_OBJECT, program->kept, NULL);
         program->compilation.diagnostics = program->compilation.compiled ? g_strdup("") : NULL;

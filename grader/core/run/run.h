@@ -34,7 +34,7 @@ enum build {
     BUILD_CHECKED,  /* with sanitizers: how all work is graded */
     BUILD_SOLUTION, /* the same, but kept for next time */
     BUILD_FAST,     /* optimised and without sanitizers, for timing */
-    BUILD_LAB       /* the same with bounds checked, for a lab to load; it has no worker */
+    BUILD_LAB       /* the same with bounds checked, and kept, for a lab; it has no worker */
 };
 
 /* Who answers when a harness asks for another exercise. All NULL for nobody. */
