@@ -3,42 +3,14 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <sys/random.h>
-#include <sys/stat.h>
 
 enum {
     MARK_LENGTH = 16
 };
 
-static char *random_digits(GError **error)
-{
-    unsigned char random[32];
-    if (getentropy(random, sizeof random) == 0)
-        return g_compute_checksum_for_data(G_CHECKSUM_SHA256, random, sizeof random);
-    (void)fail_with(error, "the system gives no random numbers: %s", g_strerror(errno));
-    return NULL;
-}
-
-static char *make_seed(GError **error)
-{
-    g_autofree char *seed = random_digits(error);
-    if (!seed)
-        return NULL;
-    g_autofree char *line = g_strconcat(seed, "\n", NULL);
-    mode_t mask = umask(077);
-    bool written = file_write(PRIVATE_SEED_FILE, line, error);
-    umask(mask);
-    if (!written)
-        return NULL;
-    puts("Made " PRIVATE_SEED_FILE ", from which this course's hidden cases are now drawn.\n"
-         "Commit it to your private repository, so that all who grade use the same cases.\n");
-    return g_steal_pointer(&seed);
-}
-
 /* Students can read the mark, and could test guesses against it. So only a seed that looks like one
- * from make_seed gets a mark, and one that a person thought up does not. */
+ * from seed_make gets a mark, and one that a person thought up does not. */
 static char *seed_mark(const char *seed)
 {
     if (!g_regex_match_simple("^(?=.*[a-f])(?=.*\\d)[\\da-f]{64}$", seed, G_REGEX_RAW, 0))
@@ -74,7 +46,7 @@ struct term *term_begin(const struct course *course, const struct manifest *mani
         return NULL;
     g_autofree char *seed = g_file_test(PRIVATE_SEED_FILE, G_FILE_TEST_EXISTS)
                                 ? g_strdup(course->seed)
-                                : make_seed(error);
+                                : seed_make(error);
     if (!seed)
         return NULL;
     g_autofree char *hash = text_hash(seed);

@@ -1,7 +1,13 @@
 #include "core/course/term.h"
 
+#include "core/base/files.h"
 #include "core/base/spawn.h"
 #include "core/base/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/random.h>
+#include <sys/stat.h>
 
 DEFINE_SCHEMA(term_schema, struct term, FORMAT_MEMBER,
               {"generated", TEXT_AT(struct term, generated)},
@@ -14,6 +20,31 @@ struct term *term_read(GError **error)
 {
     return g_file_test(TERM_FILE, G_FILE_TEST_EXISTS) ? record_read(&term_schema, TERM_FILE, error)
                                                       : record_new(&term_schema);
+}
+
+char *random_digits(GError **error)
+{
+    unsigned char random[32];
+    if (getentropy(random, sizeof random) == 0)
+        return g_compute_checksum_for_data(G_CHECKSUM_SHA256, random, sizeof random);
+    (void)fail_with(error, "the system gives no random numbers: %s", g_strerror(errno));
+    return NULL;
+}
+
+char *seed_make(GError **error)
+{
+    g_autofree char *seed = random_digits(error);
+    if (!seed)
+        return NULL;
+    g_autofree char *line = g_strconcat(seed, "\n", NULL);
+    mode_t mask = umask(077);
+    bool written = file_write(PRIVATE_SEED_FILE, line, error);
+    umask(mask);
+    if (!written)
+        return NULL;
+    puts("Made " PRIVATE_SEED_FILE ", from which this course's hidden cases are now drawn.\n"
+         "Commit it to your private repository, so that all who grade use the same cases.\n");
+    return g_steal_pointer(&seed);
 }
 
 bool seed_refuse(const char *evidence, GError **error)

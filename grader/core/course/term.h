@@ -21,6 +21,12 @@ extern const struct schema term_schema;
 /* NULL if the file is there and cannot be read. */
 struct term *term_read(GError **error);
 
+/* 64 hexadecimal digits from the system's source of randomness; NULL on failure. */
+char *random_digits(GError **error);
+
+/* Write a new private seed, say so, and return it; NULL on failure. */
+char *seed_make(GError **error);
+
 /* Fail if the private seed is absent or has changed since something went out. With ask_git, which
  * costs a process, a seed that only the repository's history knows of counts too. */
 bool seed_check(const struct course *course, bool ask_git, GError **error);

@@ -200,7 +200,7 @@ static bool read_lists(json_t *json, GPtrArray *lists, GError **error)
     return true;
 }
 
-static void recipe_free(void *data)
+void recipe_free(void *data)
 {
     struct recipe *recipe = data;
     g_ptr_array_unref(recipe->lists);
@@ -215,8 +215,8 @@ void recipe_blame(const struct recipe *recipe, GError **error)
                    recipe->topic);
 }
 
-static bool read_function(const struct function *function, const json_t *entries,
-                          GPtrArray *recipes, GError **error)
+bool recipe_read(const struct function *function, json_t *entry, size_t index,
+                 struct recipe **recipe, GError **error)
 {
     static const struct json_key keys[] = {
         {"topic", KEY_TEXT | KEY_NEEDED, 0, 0},
@@ -227,24 +227,31 @@ static bool read_function(const struct function *function, const json_t *entries
         {"args", KEY_OBJECT | KEY_NEEDED, 0, 0},
         {0},
     };
+    *recipe = g_new(struct recipe, 1);
+    **recipe = (struct recipe){
+        .function = function,
+        .index = index,
+        .topic = json_text(entry, "topic"),
+        .name = json_text(entry, json_object_get(entry, "name") ? "name" : "topic"),
+        .prompt = json_string_value(json_object_get(entry, "prompt")),
+        .lists = records_new(),
+        .repeat = (int)CLAMP(json_number(entry, "repeat"), 1, MAX_REPEAT),
+        .args = g_ptr_array_new_with_free_func(input_free),
+        .entry = json_incref(entry),
+    };
+    return json_check(entry, keys, error) &&
+           read_args(json_object_get(entry, "args"), NULL, (*recipe)->args, error) &&
+           read_lists(json_object_get(entry, "names"), (*recipe)->lists, error);
+}
+
+static bool read_function(const struct function *function, const json_t *entries,
+                          GPtrArray *recipes, GError **error)
+{
     for (size_t i = 0; i < json_array_size(entries); i++) {
-        json_t *entry = json_array_get(entries, i);
-        struct recipe *recipe = g_new(struct recipe, 1);
-        *recipe = (struct recipe){
-            .function = function,
-            .index = i,
-            .topic = json_text(entry, "topic"),
-            .name = json_text(entry, json_object_get(entry, "name") ? "name" : "topic"),
-            .prompt = json_string_value(json_object_get(entry, "prompt")),
-            .lists = records_new(),
-            .repeat = (int)CLAMP(json_number(entry, "repeat"), 1, MAX_REPEAT),
-            .args = g_ptr_array_new_with_free_func(input_free),
-            .entry = json_incref(entry),
-        };
+        struct recipe *recipe = NULL;
+        bool fine = recipe_read(function, json_array_get(entries, i), i, &recipe, error);
         g_ptr_array_add(recipes, recipe);
-        if (!json_check(entry, keys, error) ||
-            !read_args(json_object_get(entry, "args"), NULL, recipe->args, error) ||
-            !read_lists(json_object_get(entry, "names"), recipe->lists, error)) {
+        if (!fine) {
             recipe_blame(recipe, error);
             return false;
         }

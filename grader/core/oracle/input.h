@@ -60,6 +60,11 @@ struct recipe {
 /* The file's recipes, as struct recipe, in the order of the lesson's functions; NULL on failure. */
 GPtrArray *recipes_read(const struct lesson *lesson, const char *path, GError **error);
 
+/* Read one entry. *recipe is set even on failure, and is the caller's to free. */
+bool recipe_read(const struct function *function, json_t *entry, size_t index,
+                 struct recipe **recipe, GError **error);
+void recipe_free(void *data);
+
 /* Put the recipe's place in its file before the message of an error. */
 void recipe_blame(const struct recipe *recipe, GError **error);
 
