@@ -10,6 +10,7 @@ tables: $(AUTHOR) ## Regenerate the tables, the stubs and the lessons' figures [
 
 check-lesson: $(AUTHOR) ## Check tables, stub, right answers and mistakes [LESSON=05]
 	@$B/bin/author check $(SETTINGS)
+	@$B/bin/quiz check $(SETTINGS)
 
 mutants: $(AUTHOR) ## Check that no small change to a solution passes [LESSON=05]
 	@$B/bin/author mutants $(SETTINGS)

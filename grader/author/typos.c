@@ -103,7 +103,7 @@ static void check_name(const struct lesson *lesson, const char *path, GString *p
         {"lessons", "lab.c", true},          {"lessons", "generate.json", true},
         {"solutions", "hidden.json", false}, {"solutions", "mistakes.json", false},
         {"solutions", "figures.c", true},    {"solutions", "equivalent.json", true},
-        {"solutions", "right", true},
+        {"solutions", "right", true},        {"solutions", "quiz.json", true},
     };
     const char *name = strrchr(path, '/') + 1;
     if (strcmp(name, lesson->file) == 0 ||

@@ -17,6 +17,7 @@ static const char *const layout[][2] = {
     {"solution.c", "solutions/@id@/@stem@.c"},
     {"hidden.json", "solutions/@id@/hidden.json"},
     {"mistakes.json", "solutions/@id@/mistakes.json"},
+    {"quiz.json", "solutions/@id@/quiz.json"},
     {"right.c", "solutions/@id@/right/clearing.c"},
 };
 

@@ -41,6 +41,7 @@ takes.class-merge       := FROM OUT ASSIGNMENT LESSON SHEET COLUMN DUE GROUPS
 takes.replay            := OUT STUDENT LESSON
 takes.export            := OUT ASSIGNMENT LESSON
 takes.site              := ASSIGNMENT LESSON
+takes.quiz              := OUT ASSIGNMENT LESSON VERSIONS SEED
 
 takes.nextok            :=
 takes.install           :=
@@ -52,6 +53,7 @@ takes.test-sanitize     := $(checking)
 takes.coverage-project  := $(checking)
 takes.test-data         := EDITS SEED
 takes.test-site         :=
+takes.test-quiz         := VERSIONS LESSON SEED
 takes.test-labs         := LESSON
 takes.test-neon         :=
 takes.test-wasm-sampler :=
