@@ -15,7 +15,7 @@ endif
 
 # Every package is asked for at once, before any part asks for its own.
 test: ## Run the project's own tests
-	@sh grader/setup/packages.sh student debug coverage live instructor archive site cxx cmake unzip export
+	@sh grader/setup/packages.sh student debug coverage live instructor archive site xml cxx cmake unzip export
 	@$(MAKE) run-tests
 
 # A stray CK_ variable could make Check run no test at all.
