@@ -11,11 +11,11 @@
 /* The archive goes over a whole checkout, less any lessons after those of part two. */
 static void unpack(void)
 {
-    assert_run(
-        0, "rm -rf */2[1-9]-* */[3-9][0-9]-* data/tables/2[1-9]-*\n"
-           "for part in Makefile grader lib docs .devcontainer .clang* .gitattributes; do\n"
-           "    cp -R \"$TOP/$part\" . || exit\n"
-           "done; tar xzf " PROMISES "/8002c5b.tar.gz");
+    assert_run(0, "rm -rf */2[1-9]-* */[3-9][0-9]-* data/tables/2[1-9]-*\n"
+                  "for part in Makefile grader lib docs .devcontainer .clangd .clang-format "
+                  ".gitattributes; do\n"
+                  "    cp -R \"$TOP/$part\" . || exit\n"
+                  "done; tar xzf " PROMISES "/8002c5b.tar.gz");
 }
 
 /* Go on with a copy of the programs, beside which make builds the own lesson's picture. */
