@@ -40,6 +40,8 @@ static void add_totals(GString *page, const struct run *run)
                  "<p class=\"advice\"><a href=\"#notes\">%zu thing%s to look at</a> before "
                  "you publish the grades.</p>\n",
                  notes, notes == 1 ? "" : "s");
+    html_add(page, "<p><a href=\"similar.html\">Similar work</a>: %u pair%s to look at.</p>\n",
+             run->similar_pairs, run->similar_pairs == 1 ? "" : "s");
 }
 
 static void add_mistake(GString *page, const struct run *run, const struct common_fault *common)

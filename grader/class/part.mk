@@ -3,6 +3,7 @@
 .PHONY: class class-one class-list class-merge replay spare-results
 
 CLASS_OBJECTS := $(call unit,grader/class,$(filter-out %/main.c,$(wildcard grader/class/*.c)))
+CLASS_OBJECTS += $(call unit,grader/class/similar)
 CLASS_LIBS = $(call package_libs,libarchive yaml-0.1) -lcsv
 TIDY_FLAGS += $(call package_flags,libarchive yaml-0.1)
 CLASS := $B/bin/class $(GRADING)
@@ -45,6 +46,16 @@ spare-results:
 ifeq ($(SYSTEM),linux)
 $B/tests/class_%: LIBS = $(CLASS_LIBS)
 $(call tests,class,grader/class/tests,$B/obj/grader/class/tests/work.o $(CLASS_OBJECTS) $(PACK))
+
+INVENTED_CLASS := $B/obj/grader/class/similar/tests/invented.o $(CLASS_OBJECTS)
+$B/tests/similar_% $B/bench/similar: LIBS = $(CLASS_LIBS)
+$(call tests,similar,grader/class/similar/tests,$B/obj/grader/class/tests/work.o $(INVENTED_CLASS) $(PACK))
+$(call program,bench/similar,$B/obj/grader/class/similar/bench/similar.o $(INVENTED_CLASS),$(PACK))
+
+.PHONY: bench-similar
+BENCHES += bench-similar
+bench-similar: $B/bench/similar
+	@$B/bench/similar $(call quote,$(or $(call setting,SEED),1))
 
 .PHONY: bench-class
 BENCHES += bench-class

@@ -71,6 +71,9 @@ void run_report(const struct run *run, const GPtrArray *moves, const struct fill
     print_rest(run, run->notes, "notes.csv");
 
     printf("\nWrote %s/index.html and grades.csv.\n", run->out);
+    if (run->similar_pairs > 0)
+        printf("%s/similar.html has %u pair%s with similar work.\n", run->out, run->similar_pairs,
+               run->similar_pairs == 1 ? "" : "s");
     if (run->sheet)
         report_sheet(run, &totals, filling);
 }

@@ -12,7 +12,8 @@ struct class_settings class_settings;
 /* What a run replaces. */
 static const char *const written[] = {"results",       "feedback",     "files",     "stubs",
                                       "grades.csv",    "notes.csv",    "moved.csv", "index.html",
-                                      "gradebook.csv", "feedback.zip", "mail.csv"};
+                                      "gradebook.csv", "feedback.zip", "mail.csv",  "similar.csv",
+                                      "similar.html"};
 
 char *run_path(const struct run *run, const char *format, ...)
 {

@@ -24,6 +24,7 @@ typedef struct run {
     GPtrArray *listed;     /* the groups file's struct listed_person; NULL without one */
     struct groups *groups; /* NULL until the rows are complete */
     GPtrArray *notes;      /* of struct note */
+    guint similar_pairs;   /* in OUT/similar.csv, once that is written */
 } Run;
 
 /* Check the settings and the sheet, before any time is spent. */

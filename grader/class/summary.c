@@ -5,6 +5,7 @@
 #include "class/page.h"
 #include "class/report.h"
 #include "class/returns.h"
+#include "class/similar/similar.h"
 #include "class/tally.h"
 #include "core/base/files.h"
 
@@ -299,7 +300,7 @@ int run_finish(struct run *run, bool diagnose)
     name_students(run);
     if (!write_scores(run, "grades.csv", grades, &file->grades_hash, &error) ||
         !write_scores(run, "gradebook.csv", sheet, &file->gradebook_hash, &error) ||
-        !write_all(run, file, moved, &error))
+        !similar_write(run, &error) || !write_all(run, file, moved, &error))
         return fault(error);
     run_report(run, moved, &filling);
     if (diagnose)

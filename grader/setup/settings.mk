@@ -76,6 +76,7 @@ takes.lint              := $(takes.lint-tidy)
 takes.bench-verdict     :=
 takes.bench-diagnosis   := LESSON SET LIST
 takes.bench-class       := STUDENTS
+takes.bench-similar     := SEED
 takes.bench-samplers    := LLAMA SET CHAIN
 takes.bench-beam        :=
 takes.bench-constraints := PYTHON VOCABULARY

@@ -1,0 +1,70 @@
+/* A class's traits, with who holds each, and what any two students have in common. */
+#ifndef CLASS_SIMILAR_INDEX_H
+#define CLASS_SIMILAR_INDEX_H
+
+#include "class/similar/traits.h"
+
+enum {
+    /* The most students who can share something and still stand out. So that no work grows with the
+     * square of the class, only this many holders of a trait are ever visited. */
+    RING_MOST = 12
+};
+
+typedef struct trait_index TraitIndex;
+
+struct trait_index *index_new(guint students, guint lessons);
+void index_free(struct trait_index *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraitIndex, index_free)
+
+/* Add one file's traits. Students of one party, such as a group, count as one and are never
+ * matched. Add a party's files together, and each student's in the order of the lessons. */
+void index_add(struct trait_index *index, guint student, guint party, guint lesson,
+               const GArray *traits);
+
+/* End the adding. */
+void index_finish(struct trait_index *index);
+
+guint index_students(const struct trait_index *index);
+guint index_lessons(const struct trait_index *index);
+bool index_has_work(const struct trait_index *index, guint student);
+
+struct neighbour {
+    guint student;
+    double weight;
+};
+
+/* Up to RING_MOST others who share rare traits with a student in `count` lessons from `first` on,
+ * as an array of struct neighbour. The weightiest come first. */
+GArray *index_neighbours(struct trait_index *index, guint student, guint first, guint count);
+
+/* Passages are measured apart for those that a few students share, and those that a ring does, so
+ * that a class in which many have the same answers does not drown what only two have. */
+enum {
+    FOR_FEW,
+    FOR_RING,
+    MEASURES
+};
+
+/* How two students' files for one lesson compare. */
+struct likeness {
+    /* In bits: how much likelier their choices are if one file came from the other than if both
+     * were drawn from the class. Each choice that differs counts against it. */
+    double agreement;
+    /* In bits: the length of the passages that they share, less for each other holder and for all
+     * that they do not share. */
+    double passages[MEASURES];
+    double with_common[MEASURES]; /* the same, with the passages that still more students have */
+    double share;                 /* of the shorter file's own work */
+    guint holders;                /* of the rarest trait that they share; 0 if there is none */
+    /* For each kind of trait, a bit for each part in which they share one. */
+    guint parts[TRAIT_KEY];
+};
+
+/* Quickest when many calls in a row have the same `one`. */
+struct likeness index_compare(struct trait_index *index, guint one, guint other, guint lesson);
+
+/* A table from each line of other's file that has a trait of one's, to the fewest holders of such a
+ * trait. Both are kept in pointers. */
+GHashTable *index_shared_lines(struct trait_index *index, guint one, guint other, guint lesson);
+
+#endif
