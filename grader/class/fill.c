@@ -64,7 +64,10 @@ static void explain_no_match(const struct filler *filler, const struct student *
         return;
     }
     if (match->kind != MATCH_OTHER_NAME && match->kind != MATCH_CONTRADICTED) {
-        note_add(filler->notes, key, "Not entered: %s.", causes[match->kind]);
+        bool group = match->kind == MATCH_SEVERAL_GROUPS ||
+                     g_regex_match_simple(GROUP_WORD, listed_name(who), G_REGEX_CASELESS, 0);
+        note_add(filler->notes, key, "Not entered: %s.%s", causes[match->kind],
+                 group ? " If this is a group, GROUPS=file can say who is in it." : "");
         return;
     }
     guint row = g_array_index(match->rows, guint, 0);
@@ -97,6 +100,14 @@ static void disown_twins(struct filler *filler, const GPtrArray *matches)
     }
 }
 
+static bool is_sent_for_group(const struct sheet *sheet, const struct student *who)
+{
+    const char *name = who->source == FROM_BLACKBOARD ? who->id : listed_name(who);
+    /* A student number that the sheet lacks is no group's name. */
+    return *who->sender && sheet_find_id(sheet, name) == NOBODY &&
+           sheet_find_name(sheet, name) == NOBODY && !g_regex_match_simple("\\d{5}", name, 0, 0);
+}
+
 static void find_owners(struct filler *filler)
 {
     const struct sheet *sheet = filler->sheet;
@@ -117,6 +128,11 @@ static void find_owners(struct filler *filler)
             explain_no_match(filler, who_at(filler, i), match);
             continue;
         }
+        if (match->kind == MATCH_PERSON && is_sent_for_group(sheet, who_at(filler, i)))
+            note_add(filler->notes, who_at(filler, i)->key,
+                     "Only the row of %s, who handed it in, is filled in. If this is a group, "
+                     "GROUPS=file can say who else is in it.",
+                     who_at(filler, i)->sender);
         for (guint j = 0; j < match->rows->len; j++) {
             guint row = g_array_index(match->rows, guint, j);
             filler->owners[row] = either(filler->owners[row], (int)i);

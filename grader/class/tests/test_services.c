@@ -75,17 +75,20 @@ START_TEST(brightspace_counts_the_latest_attempt)
            "13-9 - 0033 - Someone Else - Jan 9, 2027 1000 PM - top_p.c", right,
            "14-9 - Di Fox - 9 stycznia 2027 2200 - top_p.c", right,
            "14-9 - Di Fox - 9 maja 2027 2200 - top_p.c", mistaken,
+           "16-9 - Owls - Flo Wu - Jan 9, 2027 1000 PM - top_p.c", stub,
            "15-9 - Ed Kim - Jan 9, 2027 1000 PM - top_p.c", right, NULL);
     write_text(
         "sheet.csv",
         "OrgDefinedId,Username,Last Name,First Name,Quiz Points Grade <Numeric MaxPoints:5>,"
         "Cut Weighted Grade <Numeric MaxPoints:20>," BRIGHTSPACE_COLUMN ",End-of-Line Indicator\r\n"
         "#0031,#alee,Lee,Ann,4,,,#\r\n#0032,#broe,Roe,Bo,4,,3,#\r\n#0033,#cy,Poe,Cy,4,,,#\r\n"
-        "#0034,#di,Fox,Di,,,,#\r\n#0035,#ed,Kim,Ed,,,,#\r\n#0036,#ed2,Kim,Ed,,,,#\r\n");
+        "#0034,#di,Fox,Di,,,,#\r\n#0035,#ed,Kim,Ed,,,,#\r\n#0036,#ed2,Kim,Ed,,,,#\r\n"
+        "#0037,#flo,Wu,Flo,,,0,#\r\n");
     assert_run(0, GRADE "--from=all.zip --sheet=sheet.csv --column=Cut");
     assert_lacks(output, "index.html: Not graded");
     assert_has(output, "The sheet has 3, which nextok did not enter");
     assert_has(output, "says \"0033 - Someone Else\", but cy of the sheet is \"Poe, Cy\"");
+    assert_has(output, "Only the row of Flo Wu, who handed it in");
     assert_has(output, "more than one row of the sheet");
     assert_student("Di Fox_14", "review", 0);
     ck_assert_str_eq(submitted("Di Fox_14"), "");

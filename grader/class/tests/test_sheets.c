@@ -52,9 +52,11 @@ static GBytes *fill(GBytes *saved, const struct person *people, const char *type
     g_autoptr(Sheet) sheet = sheet_open("sheet.csv", typed, title, &course, &error);
     g_clear_pointer(&notes, g_ptr_array_unref);
     notes = records_new();
-    struct filling filling;
+    struct filling filling = {0};
     g_autoptr(Entered) entered = sheet ? entered_read(&file->entered, sheet) : NULL;
-    return sheet ? sheet_fill(sheet, file->rows, NULL, entered, notes, &filling) : NULL;
+    GBytes *upload = sheet ? sheet_fill(sheet, file->rows, NULL, entered, notes, &filling) : NULL;
+    g_free(filling.owners);
+    return upload;
 }
 
 static GBytes *saved_as(const char *sheet, const char *cell, const char *encoding)
