@@ -260,7 +260,7 @@ static GPtrArray *read_people(const struct layout *layout, GError **error)
             if (!person)
                 continue;
             /* "Red." is the group "Red". */
-            size_t length = strlen(group) - g_str_has_suffix(group, ".");
+            size_t length = strlen(group) - (g_str_has_suffix(group, ".") ? 1U : 0U);
             person->group = *group ? g_strndup(group, length) : g_strdup_printf("row %u", row + 1);
             person->category = g_strdup(table_text(typed->rows, row, layout->category));
             person->place = typed_place(typed, row);
