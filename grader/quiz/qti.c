@@ -12,7 +12,7 @@ struct package {
     const struct quiz *quiz;
     struct xml *xml;
     char *id;
-    guint items; /* written so far */
+    guint groups, items; /* written so far */
 };
 
 static void add_material(struct xml *xml, const char *html)
@@ -92,7 +92,9 @@ static void add_qti_item(struct package *package, const struct bank *bank, guint
 {
     struct xml *xml = package->xml;
     const struct item *item = bank->items->pdata[version];
-    g_autofree char *id = g_strdup_printf("%s_item%u", package->id, ++package->items);
+    g_autofree char *id =
+        g_strdup_printf("%s_group%u_version%u", package->id, package->groups, version + 1);
+    package->items++;
     g_autofree char *title = g_strdup_printf("%s, version %u", bank->name, version + 1);
     xml_open(xml, "item", "ident", id, "title", title, NULL);
     xml_open(xml, "itemmetadata", NULL);
@@ -118,7 +120,7 @@ static void add_qti_item(struct package *package, const struct bank *bank, guint
 static void add_group(struct package *package, const struct bank *bank)
 {
     struct xml *xml = package->xml;
-    g_autofree char *id = g_strdup_printf("%s_group%u", package->id, package->items);
+    g_autofree char *id = g_strdup_printf("%s_group%u", package->id, ++package->groups);
     xml_open(xml, "section", "ident", id, "title", bank->name, NULL);
     xml_open(xml, "selection_ordering", NULL);
     xml_open(xml, "selection", NULL);
