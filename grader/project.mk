@@ -15,13 +15,14 @@ endif
 
 # Every package is asked for at once, before any part asks for its own.
 test: ## Run the project's own tests
-	@sh grader/setup/packages.sh student debug coverage live instructor archive site xml cxx cmake unzip export
+	@sh grader/setup/packages.sh student debug coverage live instructor archive site xml cxx cmake unzip export git
 	@$(MAKE) run-tests
 
 # A stray CK_ variable could make Check run no test at all.
 $(TEST_RUNS): %.run: % programs
 	@env -u CK_RUN_SUITE -u CK_RUN_CASE -u CK_INCLUDE_TAGS -u CK_EXCLUDE_TAGS -u CK_FORK \
-	    -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $< > $<.log 2>&1; status=$$?; cat $<.log; exit $$status
+	    -u MAKEFLAGS -u MAKELEVEL -u MFLAGS -u NEXTOK_INSTALL -u LC_ALL LC_COLLATE=C \
+	    $< > $<.log 2>&1; status=$$?; cat $<.log; exit $$status
 
 # The browser also works the page of make watch.
 test-site: $B/bin/grader $(GRADING)

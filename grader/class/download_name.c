@@ -25,8 +25,8 @@ static const char *const patterns[SOURCES] = {
         "(?<!\\d)(?:\\d{4})?20\\d\\d(?:\\d{4})?\\D" UNDASHED "\\d\\D{0,3}\\d\\d" UNDASHED "))"
         "(?: \\(\\d+\\))?(?: - (?<file>.+)|(?<typed>\\.html))?$",
     /* The word before the date is "attempt", in the course's language. */
-    [FROM_BLACKBOARD] = "^(?<attempt>(?<name>.+?_.+?)_[^_\\d]+_(?<date>\\d{4}(?:-\\d\\d){5}))"
-                        "(?:_(?<file>.+)|(?<receipt>\\.txt))$",
+    [FROM_BLACKBOARD] = ("^(?<attempt>(?<name>.+?_.+?)_[^_\\d]+_(?<date>\\d{4}(?:-\\d\\d){5}))"
+                         "(?:_(?<file>.+)|(?<receipt>\\.txt))$"),
 };
 
 static const GRegex *regex_for(enum source source)

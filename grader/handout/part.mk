@@ -19,7 +19,9 @@ lesson: $B/bin/handout ## Lay out a new lesson that already works: NAME=typical
 	    "make tables LESSON=$$id. docs/writing-a-lesson.md explains every file."
 
 $(call tests,handout,grader/handout/tests,$B/obj/grader/handout/tests/course.o)
-$B/obj/grader/handout/tests/course.o: | $(call needs,unzip)
+$B/obj/grader/handout/tests/course.o: | $(call needs,unzip git)
+# The autograder confines what it grades.
+LINUX_TESTS += %_gradescope
 
 ifeq ($(SYSTEM),linux)
 $B/tests/handout_test_update: | $B/tests/die.so

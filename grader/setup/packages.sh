@@ -18,7 +18,7 @@ brew=
 if [ "$(uname)" = Darwin ]; then
     column=5 install='brew install'
     brew=${HOMEBREW_PREFIX:-$(brew --prefix 2>/dev/null)}
-    for keg in ${brew:+opt/libarchive opt/curl .}; do
+    for keg in ${brew:+opt/libarchive opt/curl opt/libxml2 .}; do
         export PKG_CONFIG_PATH="${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$brew/$keg/lib/pkgconfig"
     done
 elif command -v apt-get >/dev/null; then

@@ -16,7 +16,7 @@ START_TEST(a_crlf_checkout_has_no_drift)
 {
     assert_run(0,
                "for file in */04-top-k/*.* data/five-words.json data/tables/04*; do\n"
-               "    sed 's/$/\\r/' $file > saved && mv saved $file\n"
+               "    sed 's/$/\r/' $file > saved && mv saved $file\n"
                "done; " TABLES " && \"$BIN/grader\" grade --from=solutions --lesson=04 --strict");
     assert_lacks(output, "changed  ");
 }

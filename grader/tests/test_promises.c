@@ -59,6 +59,7 @@ START_TEST(lessons_can_be_built_on_the_data_sets)
 }
 END_TEST
 
+#ifdef __linux__
 START_TEST(a_class_is_graded_again_and_keeps_those_who_are_not_in_the_download)
 {
     assert_run(0, "cp graded/grades.csv then.csv && rm -r work/ann && " CLASS
@@ -83,6 +84,7 @@ START_TEST(results_of_a_class_and_of_make_grade_are_merged)
     ck_assert_str_eq(output, "ann,10,graded\nbob,5.5,graded\ncy,0,graded\ndee,10,graded\n");
 }
 END_TEST
+#endif
 
 START_TEST(a_handout_is_released_again_and_a_students_copy_is_updated)
 {

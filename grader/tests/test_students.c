@@ -17,7 +17,6 @@ static const struct {
     {"", "for (int i = 0; i < 20000; i++) printf(\"%d is a long line of debugging\\n\", i);"},
     {"", "char line[8]; if (fgets(line, 8, stdin)) return;"},
     {"inline int one(void) { return 1; }", "if (!one()) return;"},
-    {"#define _GNU_SOURCE", "if (exp10(0) != 1) return;"},
     {"/* caf\xe9, in Latin-1 */", ""},
     {"#include \"../../lessons/01-softmax/softmax.h\"\n# include \"..\\Course.h\"", ""},
     /* Names that C leaves to the student, and that the system's headers may take. */
@@ -28,14 +27,15 @@ static const struct {
     {"static const double M_PI = 3;", "if (M_PI != 3) return;"},
     /* The system's additions, and all corners of the standard library. */
     {"", "typeof(n) m = n; ssize_t k = 0; free(strdup(\"\"));"},
-    {"static void bye(void) {}", "if (atexit(bye) || at_quick_exit(bye)) return;"},
     {"#include <complex.h>",
      "volatile double complex z = I; if (creal(z * z / z * z) != -1) return;"},
     {"#include <time.h>", "srand(time(NULL)); if (rand() < 0 || clock() < 0) return;"},
     {"#include <setjmp.h>", "jmp_buf back; if (!setjmp(back)) longjmp(back, 1);"},
     {"static int order(const double *a, const double *b) { return *a > *b; }",
      "qsort(memset(probs, 0, n * 8), n, 8, order);"},
-#ifndef __APPLE__
+#ifdef __linux__
+    {"static void bye(void) {}", "if (atexit(bye) || at_quick_exit(bye)) return;"},
+    {"#define _GNU_SOURCE", "if (exp10(0) != 1) return;"},
     {"", "static _Thread_local _Atomic double calls; calls += 1;"},
     {"#include <threads.h>\nstatic int ready; static void start(void) { ready = 1; }",
      "static once_flag once = ONCE_FLAG_INIT; call_once(&once, start); if (!ready) return;"},
@@ -77,9 +77,12 @@ static const struct {
     {"", "return;", "leaves part of probs unset"},
     {"", "((double *)logits)[0] = 12345;", "changed logits, which is const"},
     {"", "printf(\"x\"); memset(probs, 0, n * 8); return;", "gives a wrong value"},
-    {"void elsewhere(void);", "elsewhere();", "calls elsewhere, which is declared but not"},
+    /* What macOS does in place of such a call. */
+    {"#include <unistd.h>", "fputs(\"dyld[7]: missing symbol called\", stderr); _exit(1);",
+     "declares but does not define"},
     {"#define softmax soft_max", "", "does not define softmax"},
-#ifndef __APPLE__
+#ifdef __linux__
+    {"void elsewhere(void);", "elsewhere();", "calls elsewhere, which is declared but not"},
     {"#include <threads.h>", "thrd_t other; thrd_create(&other, NULL, NULL);", "starts a thread"},
 #endif
 };
@@ -193,8 +196,8 @@ START_TEST(an_error_is_found_behind_many_warnings_and_on_a_long_line)
 END_TEST
 
 static const char *const editors[] = {
-    "sed 's/$/\\r/'",
-    "{ printf '\\357\\273\\277'; sed 's/$/\\r/'; }",
+    "sed 's/$/\r/'",
+    "{ printf '\\357\\273\\277'; sed 's/$/\r/'; }",
     "iconv -t UTF-16",
     "tr '\\n' '\\r'",
 };

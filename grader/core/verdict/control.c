@@ -5,7 +5,7 @@ static const char headers[] =
     "assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal "
     "stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string time wchar "
     "wctype unistd sys/time "
-#ifndef __APPLE__
+#ifdef __linux__
     "threads uchar "
 #endif
     "tgmath";

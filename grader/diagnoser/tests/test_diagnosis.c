@@ -208,7 +208,7 @@ START_TEST(it_is_the_same_without_the_solutions_and_in_any_encoding)
 {
     write_paths(slips[4].body);
     g_autofree char *first = g_strdup(grade("06")->diagnosis);
-    assert_run(0, "rm -r solutions && { printf '\\357\\273\\277'; sed 's/$/\\r/' " PATHS
+    assert_run(0, "rm -r solutions && { printf '\\357\\273\\277'; sed 's/$/\r/' " PATHS
                   "; } > build/x && mv build/x " PATHS);
     ck_assert_str_eq(grade("06")->diagnosis, first);
     ck_assert_str_ne(first, "");

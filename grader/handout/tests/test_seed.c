@@ -15,7 +15,9 @@ static const char *const graders[] = {
     HANDOUT "handout --out=students2 --lesson=06",
     HANDOUT "gradescope --out=box.zip --lesson=06",
     "\"$BIN/grader\" grade --from=handed/ann --lesson=06",
+#ifdef __linux__
     "\"$BIN/class\" grade --from=handed --out=grades --lesson=06",
+#endif
 };
 
 START_TEST(nothing_grades_without_the_seed_that_went_out)

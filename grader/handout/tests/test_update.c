@@ -12,6 +12,9 @@
 #define PATHS "06-paths/paths.c"
 #define UPDATE "\"$BIN/update\" "
 #define COMMIT "git add -A && git commit -qm Change"
+/* GNU's sed and macOS's have no way to edit in place that both take. */
+#define EDIT "perl -pi -e "
+#define TO_CRLF EDIT "'s/\\n/\\r\\n/'"
 #define DIFF "diff -r -x .git -x build -x .update -x '*.bak' "
 #define SHOWN "\n+/* A clearer comment. */\n"
 
@@ -69,7 +72,7 @@ static const char *const sources[][2] = {
      "HEAD",
      "../source.zip"},
     {"mkdir source && cp -R second source/students-main", "../source"},
-    {"cp -R second source && find source -type f ! -path '*/.git/*' -exec sed -i 's/$/\\r/' {} +",
+    {"cp -R second source && find source -type f ! -path '*/.git/*' -exec " TO_CRLF " {} +",
      "../source"},
     /* A classmate's copy gives its release, and none of their work. */
     {"cp -R second source && cp solutions/" PATHS " source/exercises/" PATHS
@@ -125,7 +128,7 @@ START_TEST(windows_line_ends_are_no_edit)
 {
     start_copy("first");
     assert_run(0, "cd copy && find . -type f ! -name softmax.c ! -name '*.txt' "
-                  "-exec sed -i 's/$/\\r/' {} + && make update FROM=../second &&"
+                  "-exec " TO_CRLF " {} + && make update FROM=../second &&"
                   "! find . -name '*.bak' | grep .");
     assert_updated();
 }
@@ -159,13 +162,13 @@ static const char *const bad_sources[][2] = {
     {"cp -R first source", "older than this copy"},
     {HANDOUT "handout --out=source --lesson=02", "lacks lesson 01-softmax"},
     {"ln -s copy source", "this copy itself"},
-    {"cp -R second source && sed -i 's/\"course\": \"/&x/' source/" MANIFEST, "another course"},
-    {"cp -R second source && sed -i 's/\"format\": 1/\"format\": 2/' source/" MANIFEST,
+    {"cp -R second source && " EDIT "'s/\"course\": \"/$&x/' source/" MANIFEST, "another course"},
+    {"cp -R second source && " EDIT "'s/\"format\": 1/\"format\": 2/' source/" MANIFEST,
      "later version"},
-    {"cp -R second source && sed -i 's/\"files\"/\"unfinished\": {}, &/' source/" MANIFEST,
+    {"cp -R second source && " EDIT "'s/\"files\"/\"unfinished\": {}, $&/' source/" MANIFEST,
      "partly written"},
-    {"cp -R second source && sed -i 's|\"README.md\"|\"../mine.c\"|' source/" MANIFEST, "outside"},
-    {"cp -R second source && sed -i 's|\"README.md\"|\".Git/config\"|' source/" MANIFEST,
+    {"cp -R second source && " EDIT "'s|\"README.md\"|\"../mine.c\"|' source/" MANIFEST, "outside"},
+    {"cp -R second source && " EDIT "'s|\"README.md\"|\".Git/config\"|' source/" MANIFEST,
      "outside"},
     {"cp -R second source && ln -sf ../mine.c source/README.md", "leads outside"},
     {"cp -R second source && rm source/lib/new.mk", "lib/new.mk is missing"},
@@ -182,7 +185,7 @@ START_TEST(a_bad_source_changes_nothing)
     mirror("copy", "before", NULL);
     assert_run(2, "cd copy && " UPDATE "--from=../source");
     assert_has(output, bad_sources[_i][1]);
-    assert_run(0, "diff -r --no-dereference copy before");
+    assert_run(0, "diff -r copy before");
 }
 END_TEST
 
@@ -201,14 +204,16 @@ END_TEST
 START_TEST(a_later_release_may_have_other_keys_and_another_layout)
 {
     start_copy("first");
-    assert_run(0, "cp -R second source && cd source && mv grader/student/update grader/moved && "
-                  "sed -i 's|grader/student/update/|grader/moved/|; s/\"format\": 1,/& \"novel\": "
-                  "[1],/' " MANIFEST " && sed -i 's/\"format\": 1,/& \"novel\": 1,/' " EARLIER_STUBS
-                  " data/tables/01-softmax.json");
+    assert_run(0,
+               "cp -R second source && cd source && mv grader/student/update grader/moved && " EDIT
+               "'s|grader/student/update/|grader/moved/|; s/\"format\": 1,/$& \"novel\": "
+               "[1],/' " MANIFEST " && " EDIT "'s/\"format\": 1,/$& \"novel\": 1,/' " EARLIER_STUBS
+               " data/tables/01-softmax.json");
     const char *const changed[] = {EARLIER_STUBS, "data/tables/01-softmax.json"};
     for (size_t i = 0; i < G_N_ELEMENTS(changed); i++)
         assert_run(0,
-                   "sed -i \"s/$(sha256sum < second/%s | cut -c-64)/$(sha256sum < source/%s | cut "
+                   EDIT
+                   "\"s/$(shasum -a 256 < second/%s | cut -c-64)/$(shasum -a 256 < source/%s | cut "
                    "-c-64)/\" source/" MANIFEST,
                    changed[i], changed[i]);
     assert_run(0, "cd copy && " UPDATE "--from=../source && grep novel " MANIFEST " && "
@@ -222,8 +227,8 @@ static void make_earliest(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
     assert_run(0,
-               "rm -r %s/grader/student/update && sed -i -E "
-               "'/\"(course|seed_mark|release)\":|\"grader\\/student\\/update\\//d' %s",
+               "rm -r %s/grader/student/update && " EDIT
+               "'$_ = \"\" if m{\"(course|seed_mark|release)\":|\"grader/student/update/}' %s",
                folder, path);
 }
 
