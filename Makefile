@@ -17,6 +17,12 @@ include grader/setup/settings.mk
 unexport $(takes.grade) $(takes.class-one) $(settings.generate)
 unexport $(if $(filter generate,$(MAKECMDGOALS)),$(settings.sampler))
 
+# A copy that came through Windows without its .gitattributes has line ends with which no script runs.
+ifneq ($(if $(wildcard build/have),$(filter update,$(MAKECMDGOALS)),first),)
+$(shell grep -ls "$$(printf '\r')" grader/setup/*.* grader/core/run/*.sh grader/student/*.sh | \
+        while read -r file; do tr -d '\r' <"$$file" >"$$file.new" && mv -f "$$file.new" "$$file"; done)
+endif
+
 .DEFAULT_GOAL := grade
 .DELETE_ON_ERROR:
 .SUFFIXES:

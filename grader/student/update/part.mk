@@ -22,12 +22,6 @@ $B/bin/update: $(call objects,grader/student/update/main.c grader/student/update
 update: $B/bin/update ## Bring this copy to the latest handout [FROM=folder, zip or git URL] [OUT=another copy]
 	@$B/bin/update $(call option,--from,FROM) $(call option,--out,OUT)
 
-# A copy that came through Windows can have line ends with which these scripts do not run.
-ifneq ($(and $(filter update,$(MAKECMDGOALS)),$(wildcard .handout.json)),)
-$(shell for file in grader/setup/*.*; do tr -d '\r' <"$$file" | cmp -s - "$$file" || { \
-    mkdir -p build && tr -d '\r' <"$$file" >build/line-ends && mv build/line-ends "$$file"; }; done)
-endif
-
 # See stubs.h. Until a stub has changed, this costs make grade nothing.
 ifneq ($(wildcard .earlier-stubs.json),)
 grade watch hint: | build/stubs/seen
