@@ -24,7 +24,7 @@ BEGIN {
     row("lib/cli lib/fetch/tests lib/bench grader/worker grader/diagnoser grader/student grader/student/submit " \
         "grader/student/update grader/student/lab grader/author grader/handout " \
         "grader/handout/autograder grader/class grader/site grader/bench grader/setup " \
-        "lib/examples grader/export grader/quiz")
+        "lib/examples grader/export grader/quiz grader/portability")
     for (i = 1; i < ARGC; i++)
         exists[ARGV[i]] = 1
 }

@@ -57,6 +57,11 @@ takes.test-quiz         := VERSIONS LESSON SEED
 takes.test-labs         := LESSON
 takes.test-neon         :=
 takes.test-wasm-sampler :=
+takes.test-macos        :=
+takes.test-unconfined   := ALL
+takes.test-arm          :=
+takes.lint-portable     :=
+takes.lint-workflows    :=
 takes.test-live         := OLLAMA LLAMA
 takes.test-gradescope   := SUITE KEYRING
 takes.recordings        :=
@@ -96,7 +101,7 @@ excludes.ASSIGNMENT     := LESSON
 excludes.NAME           := STUDENT
 
 # Settings that are on or off.
-settings.switches       := STRICT HARD DECODING NEW_SEED VERBOSE
+settings.switches       := STRICT HARD DECODING NEW_SEED VERBOSE ALL
 settings.on             := 1 y Y yes Yes YES on On ON true True TRUE
 settings.off            := 0 n N no No NO off Off OFF false False FALSE
 
@@ -109,7 +114,7 @@ settings.usual          := B VARIANT_FLAGS_% CXX CXXFLAGS CPP AS LD NM RANLIB ST
                            SDKROOT DEVELOPER_DIR MACOSX_DEPLOYMENT_TARGET SOURCE_DATE_EPOCH \
                            SHELL .SHELLFLAGS MAKE MAKEFLAGS GNUMAKEFLAGS __BASH_MAKE_COMPLETION__ \
                            PATH HOME TMPDIR TERM NO_COLOR LANG LC_% TZ %SAN_OPTIONS HOMEBREW_% \
-                           HF_ENDPOINT NEXTOK_MODELS XDG_CACHE_HOME %_proxy %_PROXY
+                           HF_ENDPOINT NEXTOK_MODELS NEXTOK_INSTALL XDG_CACHE_HOME %_proxy %_PROXY
 
 # make would expand a $ in what it exports, and a lab's settings hold users' own text.
 unexport $(takes.lab)
