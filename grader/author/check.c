@@ -4,11 +4,11 @@
 
 #include "author/advice.h"
 #include "author/generated.h"
+#include "author/marks.h"
 #include "author/mistakes.h"
 #include "core/base/files.h"
 #include "core/base/pool.h"
 #include "core/base/text.h"
-#include "core/course/term.h"
 #include "core/edit/solution.h"
 
 #include <stdio.h>
@@ -127,6 +127,7 @@ int command_check(struct grader *grader, const struct settings *settings)
 {
     GError *error = NULL;
     g_autoptr(GPtrArray) lessons = course_select(grader->course, settings->lesson, &error);
+    g_autoptr(Marks) marks = lessons ? marks_missing(grader, lessons) : NULL;
     g_autoptr(GPtrArray) files = lessons ? generated_files(grader, lessons, &error) : NULL;
     if (!files)
         return fault(error);
@@ -138,6 +139,7 @@ int command_check(struct grader *grader, const struct settings *settings)
         }
     if (!fine)
         return EXIT_WRONG_WORK;
+    marks_write(marks);
 
     grader->uncached = true;
     struct checker all = {.grader = grader, .lessons = lessons};
@@ -147,43 +149,13 @@ int command_check(struct grader *grader, const struct settings *settings)
     return fine ? EXIT_FINE : EXIT_WRONG_WORK;
 }
 
-/* The seed's files are left out: each handout rewrites the record of the term. */
-static void stamp_tree(GString *stamp, const char *path)
-{
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    if (!folder && strcmp(path, PRIVATE_SEED_FILE) != 0 && strcmp(path, TERM_FILE) != 0)
-        file_stamp(stamp, path);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *inner = g_build_filename(path, name, NULL);
-        stamp_tree(stamp, inner);
-    }
-}
-
-/* The file whose presence says that these lessons were found current. Its name changes with any
- * file of the course, and with the programs that generate from them. */
-static char *current_mark(const struct grader *grader, const GPtrArray *lessons)
-{
-    g_autoptr(GString) stamp = g_string_new(grader->course->seed);
-    FOR_EACH (const struct lesson, lesson, lessons)
-        sandbox_stamp(stamp, grader->sandbox, lesson);
-    g_autofree char *author = g_build_filename(grader->home, "bin", "author", NULL);
-    g_autofree char *plugins = g_build_filename(grader->home, "plugins", NULL);
-    const char *const inputs[] = {"lessons",        "solutions", "data",
-                                  "grader/include", author,      plugins};
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        stamp_tree(stamp, inputs[i]);
-    g_autofree char *hash = text_hash(stamp->str);
-    return g_strdup_printf("build/cache/current/%.32s", hash);
-}
-
 int command_current(struct grader *grader, const struct settings *settings)
 {
     GError *error = NULL;
     g_autoptr(GPtrArray) lessons = course_select(grader->course, settings->lesson, &error);
-    g_autofree char *mark = lessons ? current_mark(grader, lessons) : NULL;
-    if (mark && g_file_test(mark, G_FILE_TEST_EXISTS))
-        return EXIT_FINE;
-    g_autoptr(GPtrArray) files = lessons ? generated_files(grader, lessons, &error) : NULL;
+    g_autoptr(Marks) marks = lessons ? marks_missing(grader, lessons) : NULL;
+    g_autoptr(GPtrArray) files =
+        marks && marks->lessons->len > 0 ? generated_files(grader, marks->lessons, &error) : NULL;
     FOR_EACH (const struct named_text, file, files)
         if (!error && !file_holds(file->name, file->text))
             (void)fail_with(
@@ -193,6 +165,6 @@ int command_current(struct grader *grader, const struct settings *settings)
                     : "");
     if (error)
         return fault(error);
-    (void)file_write(mark, "", NULL);
+    marks_write(marks);
     return EXIT_FINE;
 }

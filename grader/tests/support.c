@@ -82,8 +82,8 @@ static void lay_out_course(void)
                   "grader/student/standalone grader/student/coverage.sh; do\n"
                   "    cp -Rp \"$TOP/$part\" $part || exit\n"
                   "done; rm -f solutions/seed solutions/released.json");
-    /* These caches go by the text of their sources, so every test program can use the same. */
-    assert_run(0, "for cache in solutions glue; do\n"
+    /* These caches know a copy of a file for the same, so all test programs can share them. */
+    assert_run(0, "for cache in solutions glue current; do\n"
                   "    mkdir -p \"$BIN/../tests/$cache\" && ln -s \"$BIN/../tests/$cache\" "
                   "build/cache || exit\n"
                   "done");

@@ -14,11 +14,11 @@ static void share_course(void)
 {
     write_text("lessons/course.ini", "[caps]\ncall_ms = 50\ncompile_seconds = 1\n");
     write_text("other/softmax.c", "the words of another student");
-    assert_run(0,
-               "mkdir -p programs/bin && cp \"$BIN/grader\" \"$BIN/worker\" "
-               "\"$BIN/toolchain.txt\" programs/bin && "
-               "cp -R \"$BIN/../plugins\" programs && rm build/cache/solutions build/cache/glue &&"
-               "chmod -R a+rwX .");
+    assert_run(0, "mkdir -p programs/bin && cp \"$BIN/grader\" \"$BIN/worker\" "
+                  "\"$BIN/toolchain.txt\" programs/bin && "
+                  "cp -R \"$BIN/../plugins\" programs && rm build/cache/solutions build/cache/glue "
+                  "build/cache/current &&"
+                  "chmod -R a+rwX .");
     g_autofree char *bin = g_build_filename(scratch, "programs", "bin", NULL);
     g_setenv("BIN", bin, TRUE);
 }

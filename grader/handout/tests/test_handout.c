@@ -205,6 +205,7 @@ static const char *const late_edits[][3] = {
     {"solutions/06-paths/paths.c", "#include", "/* A fix. */\n#include"},
     {"lessons/06-paths/paths.c", "#include", "/* A fix. */\n#include"},
     {"data/tables/06-paths.json", "{", "{ "},
+    {"lessons/06-paths/README.md", "<!--/-->", "0<!--/-->"},
 };
 
 START_TEST(an_edit_after_one_handout_is_noticed_by_the_next)
