@@ -6,7 +6,7 @@ TEST_RUNS := $(addsuffix .run,$(filter-out $(if $(filter linux,$(SYSTEM)),,$(LIN
 .PHONY: run-tests $(TEST_RUNS)
 # The longest start first, so that none is left to run alone at the end. The lessons' test compiles
 # every mistake, which the tests after it then find done.
-run-tests: $(foreach name,lessons guards machine update handout tools edits credit author cases,$(filter %_$(name).run,$(TEST_RUNS))) $(TEST_RUNS)
+run-tests: $(foreach name,lessons guards machine tools update credit edits handout author cases,$(filter %_$(name).run,$(TEST_RUNS))) $(TEST_RUNS)
 
 # Some tests sleep while the grader waits for a stalled worker, so one more job keeps the cores busy.
 ifeq ($(MAKECMDGOALS:test-sanitize=test) $(MAKELEVEL),test 0)

@@ -247,6 +247,7 @@ static double share_of(const struct lesson *lesson, const char *id)
 
 START_TEST(misses_are_capped_and_slips_are_not)
 {
+    edit_text("lessons/course.ini", "diagnosis = on", "diagnosis = off");
     g_autoptr(Course) course = course_open(NULL);
     g_autoptr(GPtrArray) chosen = course_select(course, judged[_i].lesson, NULL);
     g_auto(GStrv) misses = g_strsplit(judged[_i].misses, " ", -1);
