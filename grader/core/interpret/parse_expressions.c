@@ -117,7 +117,7 @@ static struct node *parse_quoted(struct parser *parser)
 
 static struct node *parse_name(struct parser *parser)
 {
-    const char *name = parser->at->kind == TOKEN_NAME ? parser_name(parser) : "";
+    const char *name = parser_name(parser);
     const struct binding *binding = parser_find(parser, name);
     const struct node *constant =
         binding ? binding->constant : library_constant(parser->unit, name);

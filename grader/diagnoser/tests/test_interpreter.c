@@ -170,6 +170,18 @@ START_TEST(random_arithmetic_gives_what_the_compiler_gives)
 }
 END_TEST
 
+/* None of these may be taken for a use of the parameter that has no name. */
+static const char *const strangers[] = {"abs(_Generic(1, int: 2))", "abs(({ 1; }))",
+                                        "(int[]){]}[0]"};
+
+START_TEST(what_is_not_understood_beside_an_unnamed_parameter_is_given_up_on)
+{
+    g_autofree char *top = g_strdup_printf("int f(int) { return %s; }", strangers[_i]);
+    int64_t result;
+    ck_assert_int_eq(interpret(top, "return f(1);", &result), FAULT_UNSUPPORTED);
+}
+END_TEST
+
 START_TEST(nesting_without_end_is_given_up_on)
 {
     static const char *const pieces[] = {"(",  "{",     "-",     "1+",      "if (1) ",
@@ -292,6 +304,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(alone, nesting_without_end_is_given_up_on, 0, 9);
     tcase_add_loop_test(alone, a_chain_of_declarations_takes_bounded_time_and_stack, 0,
                         G_N_ELEMENTS(chains));
+    tcase_add_loop_test(alone, what_is_not_understood_beside_an_unnamed_parameter_is_given_up_on, 0,
+                        G_N_ELEMENTS(strangers));
     TCase *course = add_course_case(suite, "beside the compiler");
     tcase_add_test(course, random_arithmetic_gives_what_the_compiler_gives);
     tcase_add_test(course, the_lessons_answers_behave_as_when_compiled);
