@@ -32,7 +32,7 @@ const char *parser_name(struct parser *parser)
 {
     if (parser->at->kind != TOKEN_NAME)
         parser_give_up(parser);
-    return g_intern_string(parser->at++->text);
+    return unit_name(parser->unit, parser->at++->text);
 }
 
 void parser_descend(struct parser *parser)

@@ -109,7 +109,7 @@ static double sign_bit(double x)
 
 static double scale(double x, double power)
 {
-    return ldexp(x, (int)CLAMP(power, -5000, 5000));
+    return ldexp(x, (int)fmin(fmax(power, -5000), 5000)); /* unlike CLAMP, these drop a NaN */
 }
 
 #define UNARY(name)            \
@@ -200,7 +200,7 @@ static struct routine *new_routine(struct unit *unit, struct routine model, cons
     }
     struct routine *routine = unit_alloc(unit, sizeof *routine);
     *routine = model;
-    routine->name = g_intern_string(model.name);
+    routine->name = unit_name(unit, model.name);
     routine->type = type;
     routine->number = (int)unit->routines->len;
     routine->is_library = true;

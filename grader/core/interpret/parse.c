@@ -182,7 +182,8 @@ static struct node *parse_keyword(struct parser *parser, const struct token *fir
         kids[2] = parser_takes(parser, "else") ? parse_statement(parser) : parser_empty(parser);
         return make_statement(parser, NODE_IF, first, 3, kids);
     }
-    const char *name = token_is(first, "goto") ? parser_name(parser) : g_intern_string(first->text);
+    const char *name =
+        token_is(first, "goto") ? parser_name(parser) : unit_name(parser->unit, first->text);
     enum node_kind kind = token_is(first, "case default") ? NODE_LABEL
                           : token_is(first, "goto")       ? NODE_GOTO
                           : token_is(first, "break")      ? NODE_BREAK
@@ -211,7 +212,7 @@ static struct node *parse_statement(struct parser *parser)
         parser->at += 2;
         node = parser_empty(parser);
         node = make_statement(parser, NODE_LABEL, first, 1, &node);
-        node->name = g_intern_string(first->text);
+        node->name = unit_name(parser->unit, first->text);
     } else {
         node =
             parser_sees_type(parser) ? parse_declaration(parser) : parse_until(parser, ";", true);

@@ -139,7 +139,7 @@ static const struct c_type *parse_tagged(struct parser *parser)
     if (parser->at->kind == TOKEN_NAME) {
         char text[256];
         g_snprintf(text, sizeof text, "struct %s", parser_name(parser));
-        tag = g_intern_string(text);
+        tag = unit_name(parser->unit, text);
     }
     const struct binding *known = tag ? parser_find(parser, tag) : NULL;
     bool defines = parser_takes(parser, "{");

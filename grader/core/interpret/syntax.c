@@ -68,6 +68,7 @@ struct unit *unit_new(const char *text)
     unit->origins = g_array_new(FALSE, FALSE, sizeof(struct origin));
     unit->library = g_hash_table_new(g_str_hash, g_str_equal);
     unit->pointers = g_hash_table_new(NULL, NULL);
+    unit->names = g_string_chunk_new(1024);
     unit->memory = g_ptr_array_new_with_free_func(g_free);
     unit->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     unit->routines = unit_list(unit);
@@ -84,6 +85,7 @@ void unit_free(struct unit *unit)
     g_ptr_array_unref(unit->memory);
     g_hash_table_unref(unit->library);
     g_hash_table_unref(unit->pointers);
+    g_string_chunk_free(unit->names);
     g_array_unref(unit->origins);
     g_array_unref(unit->tokens);
     g_free(unit->text);
@@ -106,6 +108,11 @@ GPtrArray *unit_list(struct unit *unit)
     GPtrArray *list = g_ptr_array_new();
     g_ptr_array_add(unit->lists, list);
     return list;
+}
+
+const char *unit_name(struct unit *unit, const char *name)
+{
+    return g_string_chunk_insert_const(unit->names, name);
 }
 
 struct routine *unit_routine(const struct unit *unit, const char *name)

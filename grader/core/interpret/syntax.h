@@ -218,6 +218,7 @@ typedef struct unit {
     GPtrArray *statics;   /* of struct variable */
     GHashTable *library;  /* by name: the library's routines that have been asked for */
     GHashTable *pointers; /* by type: the type of a pointer to it */
+    GStringChunk *names;
     GPtrArray *memory, *lists;
     size_t room; /* left in the last piece of memory */
 } Unit;
@@ -233,6 +234,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
 /* Zeroed memory, and an empty list, that last as long as the unit. */
 void *unit_alloc(struct unit *unit, size_t size);
 GPtrArray *unit_list(struct unit *unit);
+
+/* The unit's one copy of a name, so that names can be compared as pointers. */
+const char *unit_name(struct unit *unit, const char *name);
 
 /* The last routine of this name that has a body; NULL if there is none. */
 struct routine *unit_routine(const struct unit *unit, const char *name);

@@ -66,6 +66,7 @@ static const struct {
     {"", "char s[9] = \"a\\x62\\143\"; strcat(s, \"\\n\"); snprintf(s + 4, 5, \"%s%zu\", \"x\", "
          "sizeof s); return strlen(s) + (strstr(s, \"9\") - s == 5);"},
     {"", "double *a = malloc(8); *a = 7; a = realloc(a, 800); return (long)fmax(*a, -INFINITY);"},
+    {"", "return ldexp(3, 1) + (ldexp(0, NAN) == 0);"},
     {"", "double v[] = {1, 3, 2}; size_t o[3]; rank_tokens(v, 3, o); return o[0] + 3 * o[1];"},
     {"", "float f = 16777216; f += 1; unsigned char c = 263; bool b = 0.5; return (f == 16777216) "
          "* c * b;"},
