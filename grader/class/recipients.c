@@ -12,6 +12,7 @@
  */
 #include "class/recipients.h"
 
+#include "class/groups.h"
 #include "class/match.h"
 
 #define PAGE_NAME "feedback.html"
@@ -219,6 +220,8 @@ static void add_listed(const struct finder *finder, const struct row *row, const
     const struct sheet *sheet = finder->run->sheet;
     const struct student *who = &row->student;
     const char *own = rows->len == 1 ? own_address(finder, who) : "";
+    g_autoptr(Match) match = sheet_match(sheet, who);
+    bool is_personal = match->kind == MATCH_PERSON;
     for (guint i = 0; i < rows->len; i++) {
         guint at = g_array_index(rows, guint, i);
         g_autofree char *id = sheet_person(sheet, at);
@@ -228,21 +231,29 @@ static void add_listed(const struct finder *finder, const struct row *row, const
             add_recipient(finder, row, name, *own ? own : address_on_row(finder, at));
         if (zipped && finder->service == FROM_MOODLE)
             recipient->entry = moodle_entry(name, id);
-        else if (zipped &&
-                 (rows->len == 1 || who->source == FROM_BRIGHTSPACE || strcmp(id, who->id) == 0))
+        else if (zipped && (!is_personal || at == g_array_index(match->rows, guint, 0)))
             recipient->entry = own_entry(who);
+        else if (zipped)
+            note_add(finder->run->notes, name,
+                     "In mail.csv, but not in feedback.zip: the group's work came under another "
+                     "member's name.");
     }
 }
 
-/* rows are those of the sheet that the student owns, or NULL for none. */
-static void address_student(struct finder *finder, const struct row *row, const GArray *rows)
+/* rows are those of the sheet that the student owns, or NULL for none. Returns the recipient, if
+ * the student is one and has no such rows. */
+static struct recipient *address_student(struct finder *finder, guint position, const GArray *rows)
 {
+    const struct row *row = finder->run->rows->pdata[position];
+    const struct group_work *work = finder->run->groups->works->pdata[position];
     const struct student *who = &row->student;
     GPtrArray *notes = finder->run->notes;
-    const char *cause = why_withheld(finder, row, rows != NULL);
+    const char *cause = work->counts != (int)position
+                            ? "another of the group's submissions counts in its place"
+                            : why_withheld(finder, row, rows != NULL);
     if (cause) {
         note_add(notes, who->key, "No feedback is sent: %s.", cause);
-        return;
+        return NULL;
     }
     bool zipped = finder->service != FROM_FOLDERS;
     cause = zipped ? why_not_zipped(finder, row, rows != NULL) : NULL;
@@ -251,11 +262,28 @@ static void address_student(struct finder *finder, const struct row *row, const 
     zipped = zipped && !cause;
     if (rows) {
         add_listed(finder, row, rows, zipped);
-        return;
+        return NULL;
     }
     struct recipient *recipient = add_recipient(finder, row, who->name, own_address(finder, who));
     recipient->entry = zipped ? own_entry(who) : NULL;
     finder->needs_worksheet |= zipped && !recipient->entry;
+    return recipient;
+}
+
+/* Without a sheet, only the groups file tells of a group's other members, and of their addresses.
+ * senders has the recipient for each of the run's rows, or NULL. */
+static void add_teammates(const struct finder *finder, const GPtrArray *senders)
+{
+    FOR_EACH (const struct group_member, member, finder->run->groups->members) {
+        struct recipient *recipient = member->work >= 0 ? senders->pdata[member->work] : NULL;
+        if (!recipient)
+            continue;
+        const char *email = member->person.email;
+        if (member->own != member->work)
+            recipient = add_recipient(finder, recipient->row, member->person.name, "");
+        if (!*recipient->email && g_regex_match(finder->address, email, 0, NULL))
+            record_set(&recipient->email, email);
+    }
 }
 
 static void rows_free(void *rows)
@@ -294,8 +322,11 @@ GPtrArray *recipients_find(const struct run *run, const int *owners)
         count_claim(claims, identity_claim(&row->student));
         count_claim(claims, upload_claim(row));
     }
+    g_autoptr(GPtrArray) senders = g_ptr_array_new();
     for (guint i = 0; i < run->rows->len; i++)
-        address_student(&finder, run->rows->pdata[i], owned->pdata[i]);
+        g_ptr_array_add(senders, address_student(&finder, i, owned->pdata[i]));
+    if (!run->sheet)
+        add_teammates(&finder, senders);
     if (finder.needs_worksheet)
         note_add(run->notes, "feedback.zip",
                  "Moodle's pages need its grading worksheet as SHEET. The download does not say "
