@@ -2,6 +2,7 @@
 
 #include "class/dates.h"
 #include "class/history.h"
+#include "class/marks.h"
 #include "class/match.h"
 #include "class/save.h"
 #include "class/seal.h"
@@ -14,6 +15,7 @@ struct assessment {
     struct student_result *earlier; /* or NULL */
     GPtrArray *files;               /* the GBytes of each lesson so far, or NULL */
     bool keeps_earlier;             /* some of OUT's work counts in place of FROM's */
+    bool has_new;                   /* some of FROM's work replaces OUT's */
     bool has_older;                 /* some of FROM's work is older than OUT's */
 };
 
@@ -22,7 +24,7 @@ static struct assessment assessment_begin(const struct run *run, const struct st
 {
     struct student_result *result = record_new(&student_result_schema);
     student_assign(&result->student, who);
-    return (struct assessment){run, result, earlier, g_ptr_array_new(), false, false};
+    return (struct assessment){run, result, earlier, g_ptr_array_new(), false, false, false};
 }
 
 /* Takes the verdict and the history over. The file must last until the result is saved. */
@@ -58,6 +60,12 @@ static void carry_over(const struct assessment *assessment, const struct student
         record_set(&who->attachment, was->attachment);
     if (*was->submitted && (assessment->has_older || !*who->submitted))
         record_set(&who->submitted, was->submitted);
+    /* Only a worksheet tells when Moodle's work came, and this run may have none. */
+    if (who->source == FROM_MOODLE && !assessment->has_new) {
+        who->late = was->late;
+        record_set(&who->submitted, was->submitted);
+        record_set(&who->status, was->status);
+    }
 }
 
 /* Where attempts are dated, the time is that of the latest one of which a file counts. */
@@ -227,6 +235,8 @@ static struct row *judge(const struct run *run, const struct student *who, const
             history_choose(run, lesson, who->key, history, offer ? offer : &nothing);
         bool taken =
             offer && choice == TAKE_OFFER && (offer->file || offer->failed || !history->kept);
+        assessment.has_new |=
+            taken && offer->file && !(history->kept && g_bytes_equal(offer->file, history->kept));
         struct lesson_result *verdict =
             taken ? judge_offer(&assessment, lesson, offer, history)
                   : judge_kept(&assessment, lesson, offer, history, choice);

@@ -9,7 +9,8 @@
 struct row_lesson {
     char *id;
     enum status status;
-    double score; /* NaN if the grader failed */
+    double score;        /* after adjustments; NaN if the grader failed, or it is excused */
+    double grader_score; /* NaN too in the rows of older versions */
     char *sha256, *cases_version, *note;
     GPtrArray *mistakes; /* the ids of known ones */
     GPtrArray
@@ -21,11 +22,17 @@ struct row_lesson {
 struct row {
     struct student student;
     enum state state;
-    double score, max_score; /* the score is NaN for STATE_ERROR */
+    double score, max_score; /* the final score; NaN for STATE_ERROR and STATE_EXCUSED */
+    double grader_score, deduction;
+    struct standing standing;
+
     GPtrArray *doubts;
     char *error;
     char *comment;      /* the instructor's, for the student */
     GPtrArray *lessons; /* of struct row_lesson */
+    /* Only a row that stands apart has these, which are not saved and may be NOBODY: its place in
+     * the sheet, and the submission that it starts from. */
+    int sheet_row, work;
 };
 
 /* A score that changed from one run to the next. NaN stands for no score. */

@@ -1,5 +1,6 @@
 #include "class/diagnoses.h"
 
+#include "class/marks.h"
 #include "class/progress.h"
 #include "class/save.h"
 #include "class/seal.h"
@@ -33,16 +34,6 @@ guint diagnoses_due(const struct run *run)
     return due->len;
 }
 
-/* The file that a verdict was made from; NULL if OUT no longer has it. */
-static GBytes *graded_file(const struct run *run, const char *key, const struct lesson *lesson,
-                           const struct lesson_result *verdict)
-{
-    g_autofree char *path = run_path(run, "files/%s/%s/%s", key, lesson->id, lesson->file);
-    g_autoptr(GBytes) file = file_read_bytes(path, grader_source_limit(run->grader), NULL);
-    g_autofree char *hash = file ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file) : NULL;
-    return g_strcmp0(hash, verdict->sha256) == 0 ? g_steal_pointer(&file) : NULL;
-}
-
 /* Returns the student's new row, or NULL if nothing has changed. */
 static void *diagnose_student(size_t index, void *data)
 {
@@ -57,14 +48,10 @@ static void *diagnose_student(size_t index, void *data)
         return NULL;
     result->is_current = seal_holds(run, result);
 
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    for (guint i = 0; i < run->lessons->len; i++) {
-        struct lesson_result *verdict = result->total.lessons->pdata[i];
-        GBytes *file = graded_file(run, key, run->lessons->pdata[i], verdict);
-        g_ptr_array_add(files, file);
-        if (file)
-            diagnosis_add(run->grader, file, verdict);
-    }
+    g_autoptr(GPtrArray) files = student_files(run, result);
+    for (guint i = 0; i < files->len; i++)
+        if (files->pdata[i])
+            diagnosis_add(run->grader, files->pdata[i], result->total.lessons->pdata[i]);
     /* The grades are out, so the instructor may already have begun another run. */
     g_autofree char *now = run_stamp(path);
     if (student_result_repeats(result, result) || strcmp(stamp, now) != 0)

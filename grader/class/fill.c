@@ -274,6 +274,22 @@ static bool may_replace(struct filler *filler, guint row, const struct cell_hist
     return false;
 }
 
+/* Whether Canvas would give one score to a group whose members have different ones. Someone with no
+ * submission may be in any group whose members are unknown. */
+static bool would_level(const struct filler *filler, guint row)
+{
+    int owner = filler->owners[row];
+    for (guint i = 0; owner == NOBODY && i < filler->students->len; i++)
+        if (filler->is_group[i] && who_at(filler, i)->members->len == 0)
+            return true;
+    const struct row *work =
+        owner >= 0 && filler->is_group[owner] ? filler->students->pdata[owner] : NULL;
+    FOR_EACH (const struct row, apart, work && filler->groups ? filler->groups->apart : NULL)
+        if (apart->work == owner && apart->score != work->score)
+            return true;
+    return false;
+}
+
 /* What to write in a cell for a student's score; NULL to leave it. */
 static char *enter_score(struct filler *filler, guint row, struct cell_history *history,
                          const struct row *student)
@@ -289,6 +305,16 @@ static char *enter_score(struct filler *filler, guint row, struct cell_history *
         note_add(filler->notes, key,
                  "Not entered: Moodle has locked or overridden this grade. The work scores %s.",
                  figure(score).text);
+        return NULL;
+    }
+    if (would_level(filler, row)) {
+        g_autofree char *name = sheet_name(sheet, row);
+        note_conflict(
+            filler->notes, name,
+            "Not entered: Canvas would give one score to the whole group, and an adjustment "
+            "is for one member. Tick \"Assign grades to each student individually\", and "
+            "enter %s there.",
+            figure(score).text);
         return NULL;
     }
     int at_risk = filler->owners[row] >= 0 ? filler->at_risk[filler->owners[row]] : NOBODY;
@@ -339,6 +365,9 @@ static char *fill_grade(struct filler *filler, guint row, struct cell_history *h
     if (!student)
         note_add(filler->notes, about, "In the sheet as %s, with %s. The row is unchanged.", id,
                  filler->owners[row] == NOBODY ? "no submission" : "more than one submission");
+    const char *old = table_text(sheet->rows, row, sheet->grade);
+    if (student && student->state == STATE_EXCUSED && !isnan(sheet_number(old)))
+        note_add(filler->notes, about, "Excused, so the row is left alone. It has %s.", old);
     /* The other states have notes of their own. */
     return student && student->state == STATE_GRADED ? enter_score(filler, row, history, student)
                                                      : NULL;
@@ -373,6 +402,8 @@ static void fill_row(struct filler *filler, guint row, const char *id, struct ch
     struct cell_history *history = entered_cell(filler->entered, id);
     int owner = filler->owners[row];
     const struct row *student = owner >= 0 ? filler->students->pdata[owner] : NULL;
+    const struct row *apart = groups_apart(filler->groups, row);
+    student = apart && owner != SEVERAL ? apart : student;
     change->score = fill_grade(filler, row, history, student);
     filler->filling->written += change->score != NULL;
     if (filler->sheet->comment != NO_COLUMN)

@@ -5,6 +5,8 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
+#include <math.h>
+
 static DEFINE_SCHEMA(group_member_schema, struct group_member,
                      {"person", RECORD_AT(struct group_member, person, student_schema)},
                      {"group", TEXT_AT(struct group_member, group)});
@@ -281,8 +283,10 @@ static bool score_alike(const struct row *a, const struct row *b)
 {
     bool alike = true;
     for (guint i = 0; i < a->lessons->len; i++)
-        alike &= strcmp(figure(((const struct row_lesson *)a->lessons->pdata[i])->score).text,
-                        figure(((const struct row_lesson *)b->lessons->pdata[i])->score).text) == 0;
+        alike &=
+            strcmp(figure(((const struct row_lesson *)a->lessons->pdata[i])->grader_score).text,
+                   figure(((const struct row_lesson *)b->lessons->pdata[i])->grader_score).text) ==
+            0;
     return alike;
 }
 
@@ -305,7 +309,8 @@ static void settle(const struct run *run, const struct class_group *group)
             continue;
         differ |= !score_alike(row, row_at(run, chosen));
         g_string_append_printf(rivals, "%s%s has %s", rivals->len ? ", " : "", row->student.key,
-                               row->state == STATE_ERROR ? "no score" : figure(row->score).text);
+                               row->state == STATE_ERROR ? "no score"
+                                                         : figure(row->grader_score).text);
     }
     FOR_EACH (struct group_member, member, group->members) {
         bool has_work = member->own >= 0 && row_at(run, member->own)->state != STATE_MISSING;
@@ -383,7 +388,7 @@ static bool keep_file(const struct run *run, GError **error)
 bool groups_assign(struct run *run, GError **error)
 {
     run->groups = g_new(struct groups, 1);
-    *run->groups = (struct groups){records_new(), records_new()};
+    *run->groups = (struct groups){records_new(), records_new(), records_new()};
     g_autoptr(Directory) directory = directory_new(run);
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(group_free);
     g_autoptr(GHashTable) by_title = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -393,8 +398,18 @@ bool groups_assign(struct run *run, GError **error)
     return sort_into_groups(&grouper, error) && (!class_settings.groups || keep_file(run, error));
 }
 
+/* Rivals put a score in doubt unless the instructor has set it. */
+static bool is_doubted(const struct row *row)
+{
+    return row->state == STATE_GRADED && isnan(standing_ruling(&row->standing, "").set);
+}
+
 void groups_mark(const struct run *run)
 {
+    FOR_EACH (struct row, row, run->groups->apart)
+        if (row->work >= 0 && is_doubted(row) &&
+            *((const struct group_work *)run->groups->works->pdata[row->work])->rivals)
+            row->state = STATE_REVIEW;
     for (guint i = 0; i < run->rows->len; i++) {
         struct row *row = run->rows->pdata[i];
         const struct group_work *work = run->groups->works->pdata[i];
@@ -402,7 +417,7 @@ void groups_mark(const struct run *run)
             continue;
         g_ptr_array_unref(row->student.members);
         row->student.members = g_ptr_array_ref(work->members);
-        if (!*work->rivals || row->state != STATE_GRADED)
+        if (!*work->rivals || !is_doubted(row))
             continue;
         row->state = STATE_REVIEW;
         g_ptr_array_add(
@@ -414,8 +429,17 @@ void groups_mark(const struct run *run)
     }
 }
 
+const struct row *groups_apart(const struct groups *groups, guint sheet_row)
+{
+    FOR_EACH (const struct row, row, groups ? groups->apart : NULL)
+        if (row->sheet_row == (int)sheet_row)
+            return row;
+    return NULL;
+}
+
 void groups_free(struct groups *groups)
 {
+    g_ptr_array_unref(groups->apart);
     g_ptr_array_unref(groups->members);
     g_ptr_array_unref(groups->works);
     g_free(groups);

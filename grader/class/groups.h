@@ -10,9 +10,10 @@
 struct group_member {
     struct student person; /* with a key, a name, and the id and email address if they are known */
     char *group;
-    int row;  /* of the sheet */
-    int own;  /* among the run's rows: what they handed in under their own name */
-    int work; /* among the run's rows: the submission whose score they get */
+    int row;                 /* of the sheet */
+    int own;                 /* among the run's rows: what they handed in under their own name */
+    int work;                /* among the run's rows: the submission whose score they get */
+    const struct row *apart; /* their scores, if they have adjustments of their own; else NULL */
 };
 
 /* How a submission stands to its group. */
@@ -27,6 +28,9 @@ struct group_work {
 typedef struct groups {
     GPtrArray *members; /* of struct group_member */
     GPtrArray *works;   /* a struct group_work for each of the run's rows */
+    /* A struct row for each person whose adjustments are no submission's: one member of a group, or
+     * someone in the sheet who handed in nothing. */
+    GPtrArray *apart;
 } Groups;
 
 struct run;
@@ -40,6 +44,9 @@ bool groups_assign(struct run *run, GError **error);
 
 /* Give each group's rows the members' names, and put rival submissions up for review. */
 void groups_mark(const struct run *run);
+
+/* The row that stands apart for a row of the sheet; NULL if there is none. groups may be NULL. */
+const struct row *groups_apart(const struct groups *groups, guint sheet_row);
 
 void groups_free(struct groups *groups);
 

@@ -18,7 +18,7 @@ int main(int argc, char **argv)
         {"sheet", 0, 0, G_OPTION_ARG_FILENAME, &own->sheet, "A gradebook to fill in", "FILE"},
         {"column", 0, 0, G_OPTION_ARG_FILENAME, &own->column, "Its column", "TITLE"},
         {"student", 0, 0, G_OPTION_ARG_FILENAME, &own->student, "A key, id or name", "WHO"},
-        {"due", 0, 0, G_OPTION_ARG_FILENAME, &own->due, "For a Gradescope export", "TIME"},
+        {"due", 0, 0, G_OPTION_ARG_FILENAME, &own->due, "The deadline", "TIME"},
         {"codepage", 0, 0, G_OPTION_ARG_FILENAME, &own->codepage, "Of a zip's names", "CP850"},
         {"groups", 0, 0, G_OPTION_ARG_FILENAME, &own->groups, "Who is in which group", "FILE"},
         {0},

@@ -398,6 +398,7 @@ void sheet_describe(const struct sheet *sheet, struct student *who)
     if (who->source == FROM_MOODLE) {
         const char *status = table_text(sheet->rows, first, sheet->status);
         who->late = g_regex_match_simple("\\blate\\b", status, 0, 0);
+        record_set(&who->status, status);
         record_set(&who->unsubmitted, unsubmitted_status(sheet, first, form));
         gint64 time = time_on(sheet, first);
         g_autofree char *submitted = time ? date_write(time, false) : NULL;

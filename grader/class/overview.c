@@ -1,6 +1,8 @@
 /* The class page: what to teach next, how each lesson went, and everyone's scores. */
 #include "class/page.h"
 
+#include "class/groups.h"
+#include "class/marks.h"
 #include "class/tally.h"
 #include "class/upload.h"
 #include "core/base/text.h"
@@ -104,8 +106,9 @@ static void add_lesson_row(GString *page, const struct run *run, guint position)
         const struct row_lesson *cell = row->lessons->pdata[position];
         for (size_t s = 0; s < G_N_ELEMENTS(statuses); s++)
             counts[s] += cell->status == statuses[s];
-        scored += cell->status != STATUS_MISSING && cell->status != STATUS_ERROR;
-        sum += cell->status == STATUS_ERROR ? 0 : cell->score;
+        bool has_score = cell->status != STATUS_MISSING && !isnan(cell->score);
+        scored += has_score;
+        sum += has_score ? cell->score : 0;
     }
     html_add(page,
              "<tr><td><span class=\"quiet\">%s</span> %s<td class=\"n\">%s / %s"
@@ -185,6 +188,35 @@ static void add_moves(GString *page, const GPtrArray *moves)
     html_add(page, "</table></div></section>\n");
 }
 
+/* Those whose score is not simply the grader's, or who have a comment. */
+static void add_adjusted(GString *page, const struct run *run)
+{
+    size_t count = 0;
+    const GPtrArray *const lists[] = {run->rows, run->groups->apart};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        FOR_EACH (const struct row, row, lists[i]) {
+            if (row->standing.adjustments->len == 0 && row->deduction == 0)
+                continue;
+            if (count++ == 0)
+                html_add(
+                    page,
+                    "<section><h2>Adjustments and late work</h2>\n<div class=\"wide\">"
+                    "<table class=\"small\">\n<tr><th>Student<th class=\"n\">Grader"
+                    "<th class=\"n\">Adjusted<th class=\"n\">Late<th class=\"n\">Final<th>Why\n");
+            g_autofree char *timing = timing_words(&row->student, &row->standing);
+            html_add(page,
+                     "<tr><td><bdi>%s</bdi><td class=\"n\">%s<td class=\"n\">%s<td class=\"n\">%s"
+                     "<td class=\"n\"><b>%s</b><td><span class=\"comment\">%s</span> "
+                     "<span class=\"quiet\">%s</span>\n",
+                     row->student.name, score_figure(row->grader_score).text,
+                     signed_figure(row_adjustment(row)).text, signed_figure(-row->deduction).text,
+                     row->state == STATE_GRADED ? score_figure(row->score).text
+                                                : state_names[row->state],
+                     row->comment, timing ? timing : "");
+        }
+    g_string_append(page, count ? "</table></div></section>\n" : "");
+}
+
 static void add_student(GString *page, const struct row *row)
 {
     const struct student *who = &row->student;
@@ -193,7 +225,7 @@ static void add_student(GString *page, const struct row *row)
     html_add(page, " <span class=\"quiet small\">%s</span>", who->id);
     FOR_EACH (const char, member, who->members)
         html_add(page, " <bdi class=\"quiet small\">%s</bdi>", member);
-    if (who->late)
+    if (row_is_late(row))
         html_add(page, " <span class=\"tag unfinished\">late</span>");
     if (row->state != STATE_GRADED)
         html_add(page, " <span class=\"tag %s\">%s</span>", state_names[row->state],
@@ -202,7 +234,8 @@ static void add_student(GString *page, const struct row *row)
     FOR_EACH (const struct row_lesson, cell, row->lessons) {
         html_add(page, "<td class=\"n mark %s\" title=\"%s\">%s", status_names[cell->status],
                  status_words(cell->status),
-                 cell->status != STATUS_MISSING ? score_figure(cell->score).text : "·");
+                 cell->status != STATUS_MISSING || cell->score > 0 ? score_figure(cell->score).text
+                                                                   : "·");
     }
     html_add(page, "\n");
 }
@@ -217,6 +250,7 @@ char *overview_page(const struct run *run, const GPtrArray *moves)
     add_spread(page, run);
     add_notes(page, run->notes, false);
     add_moves(page, moves);
+    add_adjusted(page, run);
     html_add(page, "<section><h2>Students</h2>\n<div class=\"wide\"><table class=\"small\">\n"
                    "<tr><th>Student<th class=\"n\">Total");
     FOR_EACH (const struct lesson, lesson, run->lessons) {

@@ -208,7 +208,7 @@ static struct recipient *add_recipient(const struct finder *finder, const struct
                                        const char *name, const char *email)
 {
     struct recipient *recipient = g_new(struct recipient, 1);
-    *recipient = (struct recipient){row, g_strdup(name), g_strdup(email), NULL};
+    *recipient = (struct recipient){row, row, g_strdup(name), g_strdup(email), NULL};
     g_ptr_array_add(finder->found, recipient);
     return recipient;
 }
@@ -229,6 +229,8 @@ static void add_listed(const struct finder *finder, const struct row *row, const
             rows->len == 1 && who->members->len == 0 ? g_strdup(who->name) : sheet_name(sheet, at);
         struct recipient *recipient =
             add_recipient(finder, row, name, *own ? own : address_on_row(finder, at));
+        const struct row *apart = groups_apart(finder->run->groups, at);
+        recipient->scores = apart ? apart : row;
         if (zipped && finder->service == FROM_MOODLE)
             recipient->entry = moodle_entry(name, id);
         else if (zipped && (!is_personal || at == g_array_index(match->rows, guint, 0)))

@@ -5,9 +5,10 @@
 #include "class/run.h"
 
 struct recipient {
-    const struct row *row; /* whose page it is, which a whole group may share */
-    char *name, *email;    /* the address is "" if it is not known */
-    char *entry;           /* the page's name in the service's zip; NULL if it cannot be there */
+    const struct row *row;    /* whose page it is, which a whole group may share */
+    const struct row *scores; /* the same, unless they have adjustments of their own */
+    char *name, *email;       /* the address is "" if it is not known */
+    char *entry;              /* the page's name in the service's zip; NULL if it cannot be there */
 };
 
 /* The service that takes this class's pages in a zip; FROM_FOLDERS if there is none. */

@@ -89,9 +89,9 @@ static void add_mail_row(GString *mail, const struct recipient *recipient, const
     table_add_text(mail, recipient->email);
     table_add_text(mail, recipient->name);
     table_add_text(mail, recipient->row->student.key);
-    table_add_number(mail, recipient->row->score);
-    table_add_number(mail, recipient->row->max_score);
-    table_add_text(mail, recipient->row->comment);
+    table_add_number(mail, recipient->scores->score);
+    table_add_number(mail, recipient->scores->max_score);
+    table_add_text(mail, recipient->scores->comment);
     table_add_text(mail, page);
     table_add_text(mail, recipient->entry ? "yes" : "no");
     table_end_row(mail);

@@ -1,5 +1,6 @@
 #include "class/run.h"
 
+#include "class/adjustments.h"
 #include "class/groups.h"
 #include "class/match.h"
 #include "core/base/files.h"
@@ -123,13 +124,6 @@ const char *run_title(const struct run *run)
     return run->assignment ? run->assignment->column : run->grader->course->title;
 }
 
-static bool read_due(struct run *run, GError **error)
-{
-    run->due = class_settings.due ? time_parse(class_settings.due) : NULL;
-    return run->due || !class_settings.due ||
-           fail_with(error, "DUE needs a date, a time and a zone: DUE='2027-01-15 23:59 -08:00'");
-}
-
 /* With a sheet the lessons must be named: a total over unassigned ones would be a wrong grade. */
 static bool open_sheet(struct run *run, bool lessons_named, GError **error)
 {
@@ -165,12 +159,16 @@ struct run *run_open(struct grader *grader, const char *from, const char *assign
     *run = (struct run){.grader = grader,
                         .out = path_typed(class_settings.out),
                         .rows = records_new(),
+
                         .notes = records_new()};
     run->lessons = course_choose(grader->course, assignment, lessons, &run->assignment, error);
     run->style = run->lessons ? read_style(error) : NULL;
     if (!run->style || !check_place(run, error) || !check_apart(run, from, error) ||
-        !read_due(run, error) || !open_sheet(run, assignment || lessons, error) ||
-        !groups_read(run, error))
+        !deadline_read(&run->deadline, run->assignment, class_settings.due, error) ||
+        !open_sheet(run, assignment || lessons, error) || !groups_read(run, error))
+        return NULL;
+    run->adjustments = adjustments_read(run, error);
+    if (!run->adjustments)
         return NULL;
     FOR_EACH (const struct lesson, lesson, run->lessons)
         if (!grader_visible(grader, lesson, error))
@@ -182,7 +180,8 @@ void run_free(struct run *run)
 {
     g_clear_pointer(&run->lessons, g_ptr_array_unref);
     g_clear_pointer(&run->sheet, sheet_free);
-    g_clear_pointer(&run->due, g_date_time_unref);
+    g_clear_pointer(&run->deadline.due, g_date_time_unref);
+    g_clear_pointer(&run->adjustments, g_ptr_array_unref);
     g_clear_pointer(&run->listed, g_ptr_array_unref);
     g_clear_pointer(&run->groups, groups_free);
     g_free(run->out);

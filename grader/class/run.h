@@ -3,6 +3,7 @@
 #define CLASS_RUN_H
 
 #include "class/class_file.h"
+#include "class/deadline.h"
 #include "class/notes.h"
 #include "core/verdict/grader.h"
 
@@ -16,15 +17,16 @@ typedef struct run {
     const struct assignment *assignment; /* NULL if none was named */
     GPtrArray *lessons;
     char *out;
-    char *style;           /* of the pages */
-    struct sheet *sheet;   /* NULL if none was given */
-    GDateTime *due;        /* NULL if none was given */
-    char *token;           /* tells this run from a later one in OUT, once it has begun */
-    GPtrArray *rows;       /* of struct row, in the order of the keys */
-    GPtrArray *listed;     /* the groups file's struct listed_person; NULL without one */
-    struct groups *groups; /* NULL until the rows are complete */
-    GPtrArray *notes;      /* of struct note */
-    guint similar_pairs;   /* in OUT/similar.csv, once that is written */
+    char *style;         /* of the pages */
+    struct sheet *sheet; /* NULL if none was given */
+    struct deadline deadline;
+    GPtrArray *adjustments; /* of struct adjustment */
+    char *token;            /* tells this run from a later one in OUT, once it has begun */
+    GPtrArray *rows;        /* of struct row, in the order of the keys */
+    GPtrArray *listed;      /* the groups file's struct listed_person; NULL without one */
+    struct groups *groups;  /* NULL until the rows are complete */
+    GPtrArray *notes;       /* of struct note */
+    guint similar_pairs;    /* in OUT/similar.csv, once that is written */
 } Run;
 
 /* Check the settings and the sheet, before any time is spent. */

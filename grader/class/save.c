@@ -1,5 +1,6 @@
 #include "class/save.h"
 
+#include "class/marks.h"
 #include "class/match.h"
 #include "class/page.h"
 #include "class/seal.h"
@@ -7,61 +8,6 @@
 
 #include <math.h>
 #include <stdio.h>
-
-static enum state result_state(const struct student_result *result)
-{
-    bool any = false;
-    bool failed = isnan(result->total.score);
-    FOR_EACH (const struct lesson_result, lesson, result->total.lessons) {
-        any |= lesson->status != STATUS_MISSING;
-        failed |= lesson->status == STATUS_ERROR;
-    }
-    bool doubted = result->doubts->len > 0 || (any && *result->student.unsubmitted);
-    return failed ? STATE_ERROR : doubted ? STATE_REVIEW : any ? STATE_GRADED : STATE_MISSING;
-}
-
-static struct row_lesson *row_lesson_new(const struct lesson_result *lesson)
-{
-    struct row_lesson *brief = record_new(&row_lesson_schema);
-    record_set(&brief->id, lesson->id);
-    brief->status = lesson->status;
-    brief->score = lesson->score;
-    record_set(&brief->sha256, lesson->sha256);
-    record_set(&brief->cases_version, lesson->cases_version);
-    record_set(&brief->note, lesson->note);
-    FOR_EACH (const char, mistake, lesson->mistakes)
-        g_ptr_array_add(brief->mistakes, g_strdup(mistake));
-    /* One bug fails many groups, so only the first of each run of a function's groups counts. */
-    const struct function_result *counted = NULL;
-    FOR_EACH (const struct group_result, group, lesson->groups) {
-        const struct function_result *function = records_find(lesson->functions, group->function);
-        if (function == counted)
-            continue;
-        bool counts =
-            !group->passed && function && function->status == STATUS_FAILED && !*function->mistake;
-        counted = counts ? function : NULL;
-        if (counts)
-            g_ptr_array_add(brief->failures, g_strdup(group->name));
-    }
-    return brief;
-}
-
-struct row *row_new(const struct student_result *result)
-{
-    struct row *row = record_new(&row_schema);
-    student_assign(&row->student, &result->student);
-    row->state = result_state(result);
-    row->score = result->total.score;
-    row->max_score = result->total.max_score;
-    FOR_EACH (const char, doubt, result->doubts)
-        g_ptr_array_add(row->doubts, g_strdup(doubt));
-    FOR_EACH (const struct lesson_result, lesson, result->total.lessons) {
-        g_ptr_array_add(row->lessons, row_lesson_new(lesson));
-        if (lesson->status == STATUS_ERROR)
-            record_set(&row->error, lesson->finding.message);
-    }
-    return row;
-}
 
 /* Put a file, which may be NULL, in its place under files/. */
 static bool save_file(const struct run *run, const char *key, const struct lesson *lesson,
@@ -83,15 +29,19 @@ static bool save_file(const struct run *run, const char *key, const struct lesso
     return true;
 }
 
-/* Canvas tells of lateness in its download, Moodle in its worksheet, and Gradescope gives only the
- * time. */
+/* Canvas tells of lateness in its download, and Moodle in its worksheet. The other services give
+ * only the time. */
 static void describe_student(const struct run *run, struct student *who)
 {
-    g_autoptr(GDateTime) submitted = run->due ? time_parse(who->submitted) : NULL;
-    if (submitted)
-        who->late = g_date_time_compare(submitted, run->due) > 0;
+    GDateTime *due = run->deadline.due;
     if (run->sheet)
         sheet_describe(run->sheet, who);
+    g_autoptr(GDateTime) submitted =
+        due && who->source != FROM_MOODLE
+            ? time_parse_in(who->submitted, g_date_time_get_timezone(due))
+            : NULL;
+    if (submitted)
+        who->late = g_date_time_to_unix(submitted) > g_date_time_to_unix(due);
 }
 
 /* Doubt a Moodle download that is older than the submission which the worksheet tells of. */
@@ -112,6 +62,15 @@ static void check_download_age(const struct sheet *sheet, struct student_result 
         g_ptr_array_add(result->doubts, g_strdup(doubt));
 }
 
+/* Note in a result what its row comes to, and return that. */
+static struct row *conclude(struct student_result *result)
+{
+    struct row *row = row_new(result);
+    result->state = row->state;
+    result->final_score = row->score;
+    return row;
+}
+
 struct row *student_save(const struct run *run, struct student_result *result,
                          const GPtrArray *files, const struct student_result *earlier)
 {
@@ -121,7 +80,10 @@ struct row *student_save(const struct run *run, struct student_result *result,
         check_download_age(run->sheet, result);
     if (run->assignment)
         record_set(&result->assignment, run->assignment->name);
-    result->state = result_state(result);
+    /* The page keeps its adjustments until run_adjust has looked at them again. */
+    if (earlier)
+        standing_assign(&result->standing, &earlier->standing);
+    struct row *row = conclude(result);
     bool repeats = earlier && student_result_repeats(result, earlier);
     bool whole = false;
     g_autofree char *page =
@@ -129,7 +91,7 @@ struct row *student_save(const struct run *run, struct student_result *result,
     g_autofree char *page_path = run_path(run, "feedback/%s.html", key);
     g_autofree char *result_path = run_path(run, "results/%s.json", key);
     g_autoptr(GError) error = NULL;
-    struct row *row = row_new(result);
+
     bool saved = !page || file_write(page_path, page, &error);
     for (guint i = 0; saved && i < run->lessons->len; i++)
         saved = save_file(run, key, run->lessons->pdata[i], files->pdata[i], &error);
@@ -143,6 +105,7 @@ struct row *student_save(const struct run *run, struct student_result *result,
         earlier ? record_from_json(&student_result_schema, earlier->as_read, NULL) : NULL;
     if (stale) {
         stale->total.score = NAN;
+        stale->final_score = NAN;
         stale->state = STATE_ERROR;
     }
     if (!stale || !record_write(stale, result_path, NULL))
@@ -153,9 +116,30 @@ struct row *student_save(const struct run *run, struct student_result *result,
     return row;
 }
 
-bool student_rewrite(const struct run *run, const struct student_result *result,
-                     const GPtrArray *files, GError **error)
+GBytes *student_file(const struct run *run, const char *key, const struct lesson *lesson,
+                     const char *sha256)
 {
+    g_autofree char *path = run_path(run, "files/%s/%s/%s", key, lesson->id, lesson->file);
+    g_autoptr(GBytes) file = file_read_bytes(path, grader_source_limit(run->grader), NULL);
+    g_autofree char *hash = file ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file) : NULL;
+    return g_strcmp0(hash, sha256) == 0 ? g_steal_pointer(&file) : NULL;
+}
+
+GPtrArray *student_files(const struct run *run, const struct student_result *result)
+{
+    GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    FOR_EACH (const struct lesson_result, verdict, result->total.lessons) {
+        const struct lesson *lesson = course_lesson(run->grader->course, verdict->id);
+        g_ptr_array_add(
+            files, lesson ? student_file(run, result->student.key, lesson, verdict->sha256) : NULL);
+    }
+    return files;
+}
+
+bool student_rewrite(const struct run *run, struct student_result *result, const GPtrArray *files,
+                     GError **error)
+{
+    record_free(conclude(result));
     bool whole = false;
     g_autofree char *page = feedback_page(run, result, files, &whole);
     g_autofree char *page_path = run_path(run, "feedback/%s.html", result->student.key);

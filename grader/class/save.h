@@ -14,11 +14,16 @@ bool student_load(const struct run *run, const char *key, struct student_result 
 struct row *student_save(const struct run *run, struct student_result *result,
                          const GPtrArray *files, const struct student_result *earlier);
 
-/* A row alone, for a result that is not to be saved. */
-struct row *row_new(const struct student_result *result);
+/* The file under OUT/files/ that has this hash; NULL if OUT no longer has it. */
+GBytes *student_file(const struct run *run, const char *key, const struct lesson *lesson,
+                     const char *sha256);
 
-/* Write a saved result and its page again, after a change that has left its scores alone. */
-bool student_rewrite(const struct run *run, const struct student_result *result,
-                     const GPtrArray *files, GError **error);
+/* Likewise for each lesson of a result. */
+GPtrArray *student_files(const struct run *run, const struct student_result *result);
+
+/* Write a saved result and its page again, after a change that has left the grader's scores alone.
+ */
+bool student_rewrite(const struct run *run, struct student_result *result, const GPtrArray *files,
+                     GError **error);
 
 #endif

@@ -12,19 +12,17 @@ enum {
 const char *const source_names[] = {"folder",      "canvas",     "moodle", "gradescope",
                                     "brightspace", "blackboard", NULL};
 
-DEFINE_SCHEMA(student_schema, struct student, {"key", TEXT_AT(struct student, key), MEMBER_NEEDED},
-              {"name", TEXT_AT(struct student, name), MEMBER_ALWAYS},
-              {"id", TEXT_AT(struct student, id)},
-              {"source", CHOICE_AT(struct student, source, source_names), MEMBER_ALWAYS},
-              {"late", FLAG_AT(struct student, late), MEMBER_ALWAYS},
-              {"email", TEXT_AT(struct student, email)},
-              {"submitted", TEXT_AT(struct student, submitted)},
-              {"id_unsure", FLAG_AT(struct student, id_unsure)},
-              {"unsubmitted", TEXT_AT(struct student, unsubmitted)},
-              {"listed_as", TEXT_AT(struct student, listed_as)},
-              {"attachment", TEXT_AT(struct student, attachment)},
-              {"sender", TEXT_AT(struct student, sender)},
-              {"members", TEXTS_AT(struct student, members)});
+DEFINE_SCHEMA(
+    student_schema, struct student, {"key", TEXT_AT(struct student, key), MEMBER_NEEDED},
+    {"name", TEXT_AT(struct student, name), MEMBER_ALWAYS}, {"id", TEXT_AT(struct student, id)},
+    {"source", CHOICE_AT(struct student, source, source_names), MEMBER_ALWAYS},
+    {"late", FLAG_AT(struct student, late), MEMBER_ALWAYS},
+    {"email", TEXT_AT(struct student, email)}, {"submitted", TEXT_AT(struct student, submitted)},
+    {"id_unsure", FLAG_AT(struct student, id_unsure)},
+    {"unsubmitted", TEXT_AT(struct student, unsubmitted)},
+    {"status", TEXT_AT(struct student, status)}, {"listed_as", TEXT_AT(struct student, listed_as)},
+    {"attachment", TEXT_AT(struct student, attachment)},
+    {"sender", TEXT_AT(struct student, sender)}, {"members", TEXTS_AT(struct student, members)});
 
 bool source_dates_attempts(enum source source)
 {
@@ -33,11 +31,7 @@ bool source_dates_attempts(enum source source)
 
 void student_assign(struct student *to, const struct student *from)
 {
-    json_auto_t *json = struct_to_json(&student_schema, from);
-    g_autorecord struct student *copy = record_from_json(&student_schema, json, NULL);
-    struct student old = *to;
-    *to = *copy;
-    *copy = old;
+    struct_assign(&student_schema, to, from);
 }
 
 char *student_key(const char *name)

@@ -29,6 +29,7 @@ struct student {
     char *submitted;
     char *attachment;   /* Canvas's number for a file of the submission, which feedback must name */
     char *listed_as;    /* the name in the download, if a sheet has since given a better one */
+    char *status;       /* as an English Moodle worksheet gives it */
     char *unsubmitted;  /* Moodle's status, if it says that the work was not handed in */
     char *sender;       /* a second name or id that Brightspace or Blackboard gives the work */
     GPtrArray *members; /* the names in a group */

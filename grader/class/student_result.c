@@ -1,6 +1,6 @@
 #include "class/student_result.h"
 
-const char *const state_names[] = {"error", "missing", "review", "graded", NULL};
+const char *const state_names[] = {"error", "missing", "review", "graded", "excused", NULL};
 
 DEFINE_SCHEMA(listed_file_schema, struct listed_file,
               {"path", TEXT_AT(struct listed_file, path), MEMBER_ALWAYS},
@@ -35,6 +35,9 @@ DEFINE_SCHEMA_WITH(student_result_schema, struct student_result, student_result_
                     MEMBER_ALWAYS},
                    {"history", NAMED_AT(struct student_result, histories, history_schema)},
                    {"assignment", TEXT_AT(struct student_result, assignment)},
+                   {NULL, INLINE_AT(struct student_result, standing, standing_schema)},
+                   {"final_score", NUMBER_AT(struct student_result, final_score),
+                    MEMBER_ALWAYS | MEMBER_NULLABLE},
                    {"state", CHOICE_AT(struct student_result, state, state_names), MEMBER_ALWAYS});
 
 struct student_result *student_result_read(const char *path, bool *is_result, GError **error)

@@ -2,14 +2,15 @@
 #ifndef CLASS_STUDENT_RESULT_H
 #define CLASS_STUDENT_RESULT_H
 
-#include "class/student.h"
+#include "class/standing.h"
 #include "core/verdict/result.h"
 
 enum state {
     STATE_ERROR,   /* the grader failed, so there is no total */
     STATE_MISSING, /* no exercise was handed in */
     STATE_REVIEW,  /* the total may not be final */
-    STATE_GRADED
+    STATE_GRADED,
+    STATE_EXCUSED
 };
 extern const char *const state_names[];
 
@@ -42,6 +43,8 @@ struct student_result {
     GPtrArray *histories; /* of struct history; none in results of older versions */
     char *assignment;
     enum state state;
+    struct standing standing;
+    double final_score; /* NaN if there is none, and in results of older versions */
     /* These are not saved. */
     bool is_current; /* its verdicts are what this grader gives now */
     json_t *as_read; /* the file that it came from, or NULL */

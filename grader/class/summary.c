@@ -1,8 +1,12 @@
 #include "class/summary.h"
 
+#include "class/adjust.h"
+#include "class/adjustments.h"
 #include "class/diagnoses.h"
 #include "class/groups.h"
+#include "class/marks.h"
 #include "class/page.h"
+#include "class/remarks.h"
 #include "class/report.h"
 #include "class/returns.h"
 #include "class/similar/similar.h"
@@ -10,61 +14,6 @@
 #include "core/base/files.h"
 
 #include <stdio.h>
-
-static void note_students(const struct run *run)
-{
-    const char *outcome = run->sheet ? " No score is entered in the sheet." : "";
-    for (guint i = 0; i < run->rows->len; i++) {
-        const struct row *row = run->rows->pdata[i];
-        const struct group_work *work = run->groups->works->pdata[i];
-        if (run->due && !*row->student.submitted)
-            note_add(run->notes, row->student.key,
-                     "DUE does not apply: only Gradescope tells the time.");
-        if (row->state == STATE_ERROR)
-            note_add(run->notes, row->student.key, "The grader failed, so run it again: %s%s",
-                     row->error, outcome);
-        if (row->state == STATE_MISSING && work->counts == (int)i)
-            note_add(run->notes, row->student.key, "Handed in no exercise of this assignment.%s",
-                     outcome);
-        FOR_EACH (const struct row_lesson, lesson, row->lessons)
-            if (*lesson->note)
-                note_add(run->notes, row->student.key, "%s", lesson->note);
-        const char *status = row->student.unsubmitted;
-        if (*status && row->state == STATE_REVIEW)
-            note_add(run->notes, row->student.key,
-                     "Moodle's status is \"%s\", so this may not be the work that was meant to "
-                     "count.%s",
-                     status, outcome);
-        FOR_EACH (const char, doubt, row->doubts)
-            note_add(run->notes, row->student.key, "%s%s", doubt, outcome);
-    }
-}
-
-static void note_lessons(const struct run *run)
-{
-    g_autoptr(GString) absent = g_string_new(NULL);
-    for (guint i = 0; i < run->lessons->len; i++) {
-        const struct lesson *lesson = run->lessons->pdata[i];
-        g_autoptr(GHashTable) versions = g_hash_table_new(g_str_hash, g_str_equal);
-        bool handed_in = false;
-        FOR_EACH (const struct row, row, run->rows) {
-            const struct row_lesson *cell = row->lessons->pdata[i];
-            handed_in |= cell->status != STATUS_MISSING;
-            if (*cell->cases_version)
-                g_hash_table_add(versions, cell->cases_version);
-        }
-        if (!handed_in)
-            g_string_append_printf(absent, " %s", lesson->number);
-        if (g_hash_table_size(versions) > 1)
-            note_add(run->notes, lesson->id,
-                     "Graded with different cases. Give every machine the same course and seed.");
-    }
-    if (absent->len > 0)
-        note_add(run->notes, "Everyone",
-                 "Nobody handed in lesson%s, which counts towards every total. ASSIGNMENT= "
-                 "chooses the lessons.",
-                 absent->str);
-}
 
 /* A person's line, with the scores of some work. group is NULL in a class without groups. */
 static void add_grades_line(GString *table, const struct student *who, const struct row *row,
@@ -77,7 +26,7 @@ static void add_grades_line(GString *table, const struct student *who, const str
     table_add_number(table, row->score);
     table_add_number(table, row->max_score);
     table_add_text(table, state_names[row->state]);
-    table_add_text(table, row->student.late ? "late" : "");
+    table_add_text(table, row_is_late(row) ? "late" : "");
     g_autoptr(GString) missing = g_string_new(NULL);
     FOR_EACH (const struct row_lesson, cell, row->lessons) {
         table_add_number(table, cell->score);
@@ -87,10 +36,16 @@ static void add_grades_line(GString *table, const struct student *who, const str
     table_add_text(table, g_strchug(missing->str));
     if (group)
         table_add_text(table, group);
+    table_add_number(table, row->grader_score);
+    table_add_number(table, row_adjustment(row));
+    table_add_number(table, row->deduction);
+    table_add_text(table, submission_time(&row->student, &row->standing));
+    table_add_text(table, row->comment);
     table_end_row(table);
 }
 
-/* A line for each submission, and then one for each member of a group who has none of their own. */
+/* A line for each submission, and then one for each other person who has a score or an adjustment.
+ */
 static GString *grades_table(const struct run *run)
 {
     const struct groups *groups = run->groups;
@@ -99,15 +54,26 @@ static GString *grades_table(const struct run *run)
         g_string_append(table_new(), "student,name,id,email,score,max_score,state,late,");
     FOR_EACH (const struct lesson, lesson, run->lessons)
         table_add_text(table, lesson->id);
-    g_string_append(table, grouped ? "missing,group\n" : "missing\n");
+    g_string_append(table, grouped ? "missing,group," : "missing,");
+    g_string_append(table, "grader_score,adjustment,late_deduction,submitted,comment\n");
+    g_autofree const struct row **own = g_new0(const struct row *, run->rows->len);
+    FOR_EACH (const struct group_member, member, groups->members)
+        if (member->own >= 0)
+            own[member->own] = member->apart;
     for (guint i = 0; i < run->rows->len; i++) {
         const struct group_work *work = groups->works->pdata[i];
         add_grades_line(table, &((const struct row *)run->rows->pdata[i])->student,
-                        run->rows->pdata[work->counts], grouped ? work->group : NULL);
+                        own[i] ? own[i] : run->rows->pdata[work->counts],
+                        grouped ? work->group : NULL);
     }
     FOR_EACH (const struct group_member, member, groups->members)
         if (member->own < 0 && member->work >= 0)
-            add_grades_line(table, &member->person, run->rows->pdata[member->work], member->group);
+            add_grades_line(table, &member->person,
+                            member->apart ? member->apart : run->rows->pdata[member->work],
+                            member->group);
+    FOR_EACH (const struct row, row, groups->apart)
+        if (row->work < 0)
+            add_grades_line(table, &row->student, row, grouped ? "" : NULL);
     return table;
 }
 
@@ -286,11 +252,11 @@ int run_finish(struct run *run, bool diagnose)
 {
     GError *error = NULL;
     g_autorecord struct class_file *file = class_file_read(run->out, &error);
-    if (!file || !groups_assign(run, &error))
+    if (!file || !groups_assign(run, &error) || !run_adjust(run, &error))
         return fault(error);
     groups_mark(run);
-    note_lessons(run);
-    note_students(run);
+    adjustments_offer(run);
+    run_remark(run);
     g_autoptr(GPtrArray) moved = find_moves(run, file);
     struct filling filling = {0};
     g_autoptr(GBytes) grades = g_string_free_to_bytes(grades_table(run));

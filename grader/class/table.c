@@ -99,6 +99,15 @@ void table_end_row(GString *table)
 struct figure figure(double number)
 {
     struct figure figure;
-    g_ascii_formatd(figure.text, sizeof figure.text, "%.12g", round(number * 100) / 100);
+    g_ascii_formatd(figure.text, sizeof figure.text, "%.12g", round(number * 100) / 100 + 0.0);
     return figure;
+}
+
+struct figure signed_figure(double number)
+{
+    struct figure with_sign = {""};
+    if (fabs(number) >= 0.005)
+        g_snprintf(with_sign.text, sizeof with_sign.text, "%s%.24s", number < 0 ? "−" : "+",
+                   figure(fabs(number)).text);
+    return with_sign;
 }

@@ -31,4 +31,7 @@ struct figure {
 };
 struct figure figure(double number);
 
+/* The same for a page, with its sign; empty for 0 and NaN. */
+struct figure signed_figure(double number);
+
 #endif

@@ -1,5 +1,6 @@
 #include "class/tally.h"
 
+#include "class/marks.h"
 #include "class/table.h"
 
 #include <math.h>
@@ -15,11 +16,11 @@ struct totals class_totals(const struct run *run)
     g_autoptr(GArray) scores = g_array_new(FALSE, FALSE, sizeof(double));
     FOR_EACH (const struct row, row, run->rows) {
         double score = row->score;
-        totals.late += row->student.late;
+        totals.late += row_is_late(row);
         if (row->state != STATE_GRADED)
             continue;
         g_array_append_val(scores, score);
-        totals.perfect += score == totals.maximum;
+        totals.perfect += score >= totals.maximum;
         totals.mean += score;
     }
     totals.graded = scores->len;
@@ -78,6 +79,8 @@ static const char *cause_of_move(const struct row_lesson *was, const struct row_
         return is ? "newly graded" : "their result was deleted";
     if (was->status == STATUS_ERROR || is->status == STATUS_ERROR)
         return "the grader failed in one run";
+    if ((isnan(was->grader_score) ? was->score : was->grader_score) == is->grader_score)
+        return "an adjustment changed";
     if (strcmp(was->sha256, is->sha256) != 0)
         return "the file changed";
     return strcmp(was->cases_version, is->cases_version) != 0
@@ -85,7 +88,29 @@ static const char *cause_of_move(const struct row_lesson *was, const struct row_
                : "the points, the caps or the grader changed";
 }
 
-/* Add a move for each lesson whose score differs between two rows, of which one may be NULL. */
+static bool differ(double before, double after)
+{
+    return !(isnan(before) && isnan(after)) && strcmp(figure(before).text, figure(after).text) != 0;
+}
+
+static void add_move(GPtrArray *moves, const struct move *fields)
+{
+    struct move *move = record_new(&move_schema);
+    struct_assign(&move_schema, move, fields);
+    g_ptr_array_add(moves, move);
+}
+
+/* What the total has beyond the sum of the lessons. */
+static double beyond_lessons(const struct row *row)
+{
+    double rest = row->score;
+    FOR_EACH (const struct row_lesson, lesson, row->lessons)
+        rest -= isnan(lesson->score) ? 0 : lesson->score;
+    return points_round(rest) + 0.0;
+}
+
+/* Add a move for each lesson whose score differs between two rows, of which one may be NULL, and
+ * one for the total if the lessons do not explain it. */
 static void add_moves_between(const struct row *old, const struct row *new, int regrade,
                               GPtrArray *moves)
 {
@@ -93,19 +118,21 @@ static void add_moves_between(const struct row *old, const struct row *new, int 
     FOR_EACH (const struct row_lesson, lesson, row->lessons) {
         const struct row_lesson *was = old ? records_find(old->lessons, lesson->id) : NULL;
         const struct row_lesson *is = new ? lesson : NULL;
-        double before = was ? was->score : NAN;
-        double after = is ? is->score : NAN;
-        if ((isnan(before) && isnan(after)) || strcmp(figure(before).text, figure(after).text) == 0)
-            continue;
-        struct move *move = record_new(&move_schema);
-        move->regrade = regrade;
-        record_set(&move->student, row->student.key);
-        record_set(&move->lesson, lesson->id);
-        move->before = before;
-        move->after = after;
-        record_set(&move->cause, cause_of_move(was, is));
-        g_ptr_array_add(moves, move);
+        struct move move = {regrade,
+                            row->student.key,
+                            lesson->id,
+                            was ? was->score : NAN,
+                            is ? is->score : NAN,
+                            (char *)cause_of_move(was, is)};
+        if (differ(move.before, move.after))
+            add_move(moves, &move);
     }
+    if (old && new && old->state != STATE_ERROR &&new->state != STATE_ERROR &&
+        differ(old->score, new->score) && differ(beyond_lessons(old), beyond_lessons(new)))
+        add_move(moves, &(struct move){regrade, row->student.key, "total", old->score, new->score,
+                                       differ(old->deduction, new->deduction)
+                                           ? "the deduction for lateness changed"
+                                           : "an adjustment changed"});
 }
 
 GPtrArray *find_moves(const struct run *run, const struct class_file *earlier)

@@ -430,3 +430,12 @@ void *record_copy(const void *record)
     (void)read_members(schema_of(record), 0, json, copy, NULL);
     return copy;
 }
+
+void struct_assign(const struct schema *schema, void *to, const void *from)
+{
+    json_auto_t *json = struct_to_json(schema, from);
+    g_autorecord void *copy = record_from_json(schema, json, NULL);
+    g_autofree void *old = g_memdup2(to, schema->size);
+    memcpy(to, copy, schema->size);
+    memcpy(copy, old, schema->size);
+}

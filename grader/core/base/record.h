@@ -149,4 +149,7 @@ json_t *struct_to_json(const struct schema *schema,
 bool record_write(const void *record, const char *path, GError **error);
 void *record_copy(const void *record);
 
+/* Overwrite a struct that lies within a record with a copy of another. */
+void struct_assign(const struct schema *schema, void *to, const void *from);
+
 #endif

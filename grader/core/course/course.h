@@ -25,10 +25,18 @@ struct caps {
     double call_ms, memory_mb, output_kb, source_kb, compile_seconds;
 };
 
+/* What lateness costs, in percent of an assignment's points. */
+struct late_rule {
+    double grace_minutes;
+    double percent, percent_per_day, percent_most;
+};
+
 struct assignment {
     char *name;
     char *lessons; /* as course_select takes them */
     char *column;  /* its title in a gradebook */
+    char *due;     /* as it was typed, or "" */
+    struct late_rule late;
 };
 
 typedef struct course {

@@ -64,6 +64,7 @@ static void assignment_free(void *data)
     g_free(assignment->name);
     g_free(assignment->lessons);
     g_free(assignment->column);
+    g_free(assignment->due);
     g_free(assignment);
 }
 

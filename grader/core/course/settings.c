@@ -26,7 +26,7 @@ static bool read_number(const char *name, const char *text, double least, double
     g_autofree char *plain = g_strdelimit(g_strdup(text), ",", '.');
     char *end;
     *number = g_ascii_strtod(plain, &end);
-    if (g_str_has_suffix(name, "percent"))
+    if (strstr(name, "percent"))
         end += strspn(end, " %");
     if (end == plain || *end || !(*number >= least && *number <= most))
         return fail_with(error, "%s must be a number from %g to %g, not \"%s\"", name, least, most,
@@ -60,14 +60,29 @@ static bool set_assignment(const struct course *course, const char *title, const
         assignment = strcmp(known->name, title) == 0 ? known : assignment;
     if (!assignment) {
         assignment = g_new0(struct assignment, 1);
-        *assignment = (struct assignment){text_safe(title), g_strdup(""), text_safe(title)};
+        *assignment = (struct assignment){text_safe(title), g_strdup(""), text_safe(title),
+                                          g_strdup(""), .late.percent_most = 100};
         g_ptr_array_add(course->assignments, assignment);
     }
     if (strcmp(name, "lessons") == 0)
         return set_text(&assignment->lessons, text);
     if (strcmp(name, "column") == 0)
         return set_text(&assignment->column, text);
-    return fail_with(error, "an assignment has \"lessons\" and \"column\", not \"%s\"", name);
+    if (strcmp(name, "due") == 0)
+        return set_text(&assignment->due, text);
+    struct late_rule *late = &assignment->late;
+    if (strcmp(name, "grace_minutes") == 0)
+        return read_number(name, text, 0, 1e6, &late->grace_minutes, error);
+    double *percent = strcmp(name, "late_percent") == 0           ? &late->percent
+                      : strcmp(name, "late_percent_per_day") == 0 ? &late->percent_per_day
+                      : strcmp(name, "late_percent_most") == 0    ? &late->percent_most
+                                                                  : NULL;
+    if (percent)
+        return read_number(name, text, 0, 100, percent, error);
+    return fail_with(error,
+                     "an assignment has no \"%s\". It has lessons, column, due, grace_minutes, "
+                     "late_percent, late_percent_per_day and late_percent_most",
+                     name);
 }
 
 static bool set_points(const struct course *course, const char *name, const char *text,

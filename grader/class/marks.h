@@ -1,0 +1,15 @@
+/* A student's row: the grader's scores, and the final ones that follow from their standing. */
+#ifndef CLASS_MARKS_H
+#define CLASS_MARKS_H
+
+#include "class/class_file.h"
+
+struct row *row_new(const struct student_result *result);
+
+/* Whether the work counts as late, after any grace or extension. */
+bool row_is_late(const struct row *row);
+
+/* What the adjustments have added in all; NaN if there is no score. */
+double row_adjustment(const struct row *row);
+
+#endif
