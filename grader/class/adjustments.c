@@ -35,7 +35,7 @@ static const char *const column_titles[] = {"students?",
                                             "comments?"};
 
 /* One file as it is read. */
-struct reader {
+struct adjustment_file {
     const struct run *run;
     const struct typed *typed;
     guint columns[COLUMNS];
@@ -44,89 +44,96 @@ struct reader {
     guint row;
 };
 
-static const char *cell_of(const struct reader *reader, enum column column)
+static const char *cell_of(const struct adjustment_file *file, enum column column)
 {
-    return table_text(reader->typed->rows, reader->row, reader->columns[column]);
+    return table_text(file->typed->rows, file->row, file->columns[column]);
+}
+
+/* A cell's text without the mark that keeps a spreadsheet from taking it for a formula. */
+static const char *text_of(const struct adjustment_file *file, enum column column)
+{
+    const char *text = cell_of(file, column);
+    return text + (*text == '\'' && text[1] && strchr("=+-@", text[1]));
 }
 
 /* Files that were joined have a header each. A title that is not known belongs to a column for the
  * instructor's own use, unless there is nothing else. */
-static bool read_header(struct reader *reader, GError **error)
+static bool read_header(struct adjustment_file *file, GError **error)
 {
-    const struct typed *typed = reader->typed;
+    const struct typed *typed = file->typed;
     guint found = 0;
     for (guint i = 0; i < COLUMNS; i++)
-        reader->columns[i] = NO_COLUMN;
-    for (guint column = 0; column < table_width(typed->rows, reader->row); column++) {
-        const char *title = table_text(typed->rows, reader->row, column);
-        reader->width = *title ? column + 1 : reader->width;
+        file->columns[i] = NO_COLUMN;
+    for (guint column = 0; column < table_width(typed->rows, file->row); column++) {
+        const char *title = table_text(typed->rows, file->row, column);
+        file->width = *title ? column + 1 : file->width;
         if (typed_is(
-                typed, reader->row, column,
+                typed, file->row, column,
                 "(bonus|extra|adjustment|deduction|penalty|override)s?( points)?|points|score"))
             return fail_with(error, "the column \"%s\" is unclear. Call it \"add\" or \"set\"",
                              title);
         for (guint i = 0; i < COLUMNS; i++) {
-            if (!typed_is(typed, reader->row, column, column_titles[i]))
+            if (!typed_is(typed, file->row, column, column_titles[i]))
                 continue;
-            if (reader->columns[i] != NO_COLUMN)
+            if (file->columns[i] != NO_COLUMN)
                 return fail_with(error, "there are two columns \"%s\"", title);
-            reader->columns[i] = column;
+            file->columns[i] = column;
             found++;
         }
     }
-    return (reader->columns[COLUMN_STUDENT] != NO_COLUMN && found > 1) ||
+    return (file->columns[COLUMN_STUDENT] != NO_COLUMN && found > 1) ||
            fail_with(error, "the header needs \"student\", and some of \"lesson\", \"add\", "
                             "\"set\", \"due\", \"excused\" and \"comment\"");
 }
 
-static bool is_header(const struct reader *reader)
+static bool is_header(const struct adjustment_file *file)
 {
-    for (guint column = 0; column < table_width(reader->typed->rows, reader->row); column++)
-        if (g_ascii_strcasecmp(table_text(reader->typed->rows, reader->row, column), "student") ==
-            0)
+    for (guint column = 0; column < table_width(file->typed->rows, file->row); column++)
+        if (g_ascii_strcasecmp(table_text(file->typed->rows, file->row, column), "student") == 0)
             return true;
     return false;
 }
 
 /* NaN for an empty cell. A minus may also follow the number, or be brackets round it. */
-static bool read_points(const struct reader *reader, enum column column, double *points,
+static bool read_points(const struct adjustment_file *file, enum column column, double *points,
                         GError **error)
 {
-    const char *text = cell_of(reader, column);
+    const char *text = text_of(file, column);
     *points = NAN;
     if (sheet_is_blank(text))
         return true;
     g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
-    g_autofree char *dashed = text_replace(normal, "^'?(?:−|–|-) *", "-");
+    g_autofree char *dashed = text_replace(normal, "^(?:−|–|-) *", "-");
     g_autofree char *plain = text_replace(dashed, "^(?|\\((.+)\\)|(.+)-)$", "-\\1");
     g_autofree char *thousands = text_match(plain, "^[-+]?[1-9]\\d{0,2}(,)\\d{3}$");
-    *points = strpbrk(plain, "xX") ? NAN : sheet_number(plain + (*plain == '\''));
+    *points = strpbrk(plain, "xX") ? NAN : sheet_number(plain);
     if (thousands)
         return fail_with(error, "\"%s\" is ambiguous. Write it without the comma", text);
     return fabs(*points) <= 1e6 ||
            fail_with(error, "\"%s\" is no number of points, such as 2 or -1.5", text);
 }
 
-static bool read_excused(const struct reader *reader, bool *excused, GError **error)
+static bool read_excused(const struct adjustment_file *file, bool *excused, GError **error)
 {
     static const char *const yes[] = {"yes", "y", "true", "1", "x", "ex", "excused", "✓", NULL};
     static const char *const no[] = {"", "-", "no", "n", "false", "0", NULL};
-    g_autofree char *plain = sheet_plain(cell_of(reader, COLUMN_EXCUSED));
+    g_autofree char *plain = sheet_plain(cell_of(file, COLUMN_EXCUSED));
     *excused = g_strv_contains(yes, plain);
     return *excused || g_strv_contains(no, plain) ||
            fail_with(error, "\"excused\" is yes, no or empty, not \"%s\"",
-                     cell_of(reader, COLUMN_EXCUSED));
+                     cell_of(file, COLUMN_EXCUSED));
 }
 
 /* Without a deadline a time decides nothing, so the instructor's own zone will do for the page. */
-static bool read_time(const struct reader *reader, enum column column, char **time, GError **error)
+static bool read_time(const struct adjustment_file *file, enum column column, char **time,
+                      GError **error)
 {
-    const char *text = cell_of(reader, column);
+    const char *text = cell_of(file, column);
     if (sheet_is_blank(text))
         return true;
-    GDateTime *due = reader->run->deadline.due;
+    GDateTime *due = file->run->deadline.due;
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    struct assumed assumed = {due ? g_date_time_get_timezone(due) : utc, reader->order,
+    struct assumed assumed = {due ? g_date_time_get_timezone(due) : utc, file->order,
                               column == COLUMN_DUE};
     g_autoptr(GDateTime) moment = moment_parse(text, assumed, error);
     if (!moment) {
@@ -141,34 +148,34 @@ static bool read_time(const struct reader *reader, enum column column, char **ti
            fail_with(error, "the extension to \"%s\" ends before the assignment is due", text);
 }
 
-static bool read_lesson(const struct reader *reader, char **id, GError **error)
+static bool read_lesson(const struct adjustment_file *file, char **id, GError **error)
 {
-    g_autofree char *plain = sheet_plain(cell_of(reader, COLUMN_LESSON));
+    g_autofree char *plain = sheet_plain(cell_of(file, COLUMN_LESSON));
     if (sheet_is_blank(plain) || strcmp(plain, "all") == 0)
         return true;
-    g_autoptr(GPtrArray) lessons = course_select(reader->run->grader->course, plain, NULL);
+    g_autoptr(GPtrArray) lessons = course_select(file->run->grader->course, plain, NULL);
     if (!lessons || lessons->len != 1 ||
-        !g_ptr_array_find(reader->run->lessons, lessons->pdata[0], NULL))
+        !g_ptr_array_find(file->run->lessons, lessons->pdata[0], NULL))
         return fail_with(error, "\"%s\" is not one lesson of this assignment",
-                         cell_of(reader, COLUMN_LESSON));
+                         cell_of(file, COLUMN_LESSON));
     record_set(id, ((const struct lesson *)lessons->pdata[0])->id);
     return true;
 }
 
 /* A comment that was typed last, and without quotes, runs on past the last column. Other text
  * there means that the cells have shifted, as after 1,5 for one and a half. */
-static bool read_comment(const struct reader *reader, char **comment, GError **error)
+static bool read_comment(const struct adjustment_file *file, char **comment, GError **error)
 {
-    const struct typed *typed = reader->typed;
-    guint last = table_width(typed->rows, reader->row);
-    while (last > reader->width && !*table_text(typed->rows, reader->row, last - 1))
+    const struct typed *typed = file->typed;
+    guint last = table_width(typed->rows, file->row);
+    while (last > file->width && !*table_text(typed->rows, file->row, last - 1))
         last--;
-    const char *text = cell_of(reader, COLUMN_COMMENT);
-    record_set(comment, text + (*text == '\'' && text[1] && strchr("=+-@", text[1])));
-    if (last > reader->width) {
-        const struct cell *first = table_cell(typed->rows, reader->row, reader->width - 1);
-        const struct cell *end = table_cell(typed->rows, reader->row, last - 1);
-        if (reader->columns[COLUMN_COMMENT] != reader->width - 1 || !*text ||
+    const char *text = text_of(file, COLUMN_COMMENT);
+    record_set(comment, text);
+    if (last > file->width) {
+        const struct cell *first = table_cell(typed->rows, file->row, file->width - 1);
+        const struct cell *end = table_cell(typed->rows, file->row, last - 1);
+        if (file->columns[COLUMN_COMMENT] != file->width - 1 || !*text ||
             !isnan(sheet_number(text)))
             return fail_with(error,
                              "it has more cells than the header. Put quotes round a cell "
@@ -181,17 +188,17 @@ static bool read_comment(const struct reader *reader, char **comment, GError **e
            fail_with(error, "a comment may have %d bytes", COMMENT_BYTES);
 }
 
-static bool read_row(const struct reader *reader, struct adjustment *row, GError **error)
+static bool read_row(const struct adjustment_file *file, struct adjustment *row, GError **error)
 {
-    row->student = g_strdup(cell_of(reader, COLUMN_STUDENT));
-    row->place = typed_place(reader->typed, reader->row);
+    row->student = g_strdup(text_of(file, COLUMN_STUDENT));
+    row->place = typed_place(file->typed, file->row);
     double add = NAN;
-    if (!read_comment(reader, &row->comment, error) || !read_lesson(reader, &row->lesson, error) ||
-        !read_points(reader, COLUMN_ADD, &add, error) ||
-        !read_points(reader, COLUMN_SET, &row->set, error) ||
-        !read_excused(reader, &row->excused, error) ||
-        !read_time(reader, COLUMN_DUE, &row->due, error) ||
-        !read_time(reader, COLUMN_SUBMITTED, &row->submitted, error))
+    if (!read_comment(file, &row->comment, error) || !read_lesson(file, &row->lesson, error) ||
+        !read_points(file, COLUMN_ADD, &add, error) ||
+        !read_points(file, COLUMN_SET, &row->set, error) ||
+        !read_excused(file, &row->excused, error) ||
+        !read_time(file, COLUMN_DUE, &row->due, error) ||
+        !read_time(file, COLUMN_SUBMITTED, &row->submitted, error))
         return false;
     row->add = isnan(add) ? 0 : add;
     if (!*row->student)
@@ -204,11 +211,11 @@ static bool read_row(const struct reader *reader, struct adjustment *row, GError
 }
 
 /* A spreadsheet's last row may add up the others. */
-static bool is_sum(const struct reader *reader)
+static bool is_sum(const struct adjustment_file *file)
 {
-    const struct typed *typed = reader->typed;
-    guint row = reader->row;
-    if (!typed_is(typed, row, reader->columns[COLUMN_STUDENT], "(grand )?totals?|sum"))
+    const struct typed *typed = file->typed;
+    guint row = file->row;
+    if (!typed_is(typed, row, file->columns[COLUMN_STUDENT], "(grand )?totals?|sum"))
         return false;
     while (++row < typed->rows->len)
         if (!typed_is_empty(typed, row))
@@ -217,12 +224,12 @@ static bool is_sum(const struct reader *reader)
 }
 
 /* The order of day and month that the file's dates show, if they agree. */
-static enum date_order order_in(const struct reader *reader)
+static enum date_order order_in(const struct adjustment_file *file)
 {
     unsigned seen = 0;
-    for (guint row = 0; row < reader->typed->rows->len; row++)
+    for (guint row = 0; row < file->typed->rows->len; row++)
         for (enum column i = COLUMN_DUE; i <= COLUMN_SUBMITTED; i++)
-            seen |= moment_order(table_text(reader->typed->rows, row, reader->columns[i]));
+            seen |= moment_order(table_text(file->typed->rows, row, file->columns[i]));
     return seen == (ORDER_DAY_FIRST | ORDER_MONTH_FIRST) ? ORDER_UNKNOWN : seen;
 }
 
@@ -236,18 +243,18 @@ static bool read_adjustments(const struct run *run, const char *path, GPtrArray 
     if (!typed)
         return false;
     guint header = typed->header == NO_HEADER ? 0 : typed->header;
-    struct reader reader = {.run = run, .typed = typed};
-    for (reader.row = header; reader.row < typed->rows->len; reader.row++) {
+    struct adjustment_file file = {.run = run, .typed = typed};
+    for (file.row = header; file.row < typed->rows->len; file.row++) {
         bool fine = true;
-        if (reader.row == header || is_header(&reader)) {
-            fine = read_header(&reader, error);
-            reader.order = fine && reader.row == header ? order_in(&reader) : reader.order;
-        } else if (!typed_is_empty(typed, reader.row) && !is_sum(&reader)) {
+        if (file.row == header || is_header(&file)) {
+            fine = read_header(&file, error);
+            file.order = fine && file.row == header ? order_in(&file) : file.order;
+        } else if (!typed_is_empty(typed, file.row) && !is_sum(&file)) {
             g_ptr_array_add(rows, record_new(&adjustment_schema));
-            fine = read_row(&reader, rows->pdata[rows->len - 1], error);
+            fine = read_row(&file, rows->pdata[rows->len - 1], error);
         }
         if (!fine) {
-            g_autofree char *place = typed_place(typed, reader.row);
+            g_autofree char *place = typed_place(typed, file.row);
             g_autoptr(GError) cause = g_steal_pointer(error);
             return fail_with(error, "%s: %s.", place, cause->message);
         }

@@ -71,6 +71,7 @@ DEFINE_SCHEMA(class_file_schema, struct class_file, FORMAT_MEMBER,
               {"entered", RECORD_AT(struct class_file, entered, upload_history_schema)},
               {"grades.csv", TEXT_AT(struct class_file, grades_hash)},
               {"gradebook.csv", TEXT_AT(struct class_file, gradebook_hash)},
+              {"repairs.csv", TEXT_AT(struct class_file, repairs_hash)},
               {"students", RECORDS_AT(struct class_file, rows, row_schema)},
               {"moved", RECORDS_AT(struct class_file, moves, move_schema), MEMBER_ALWAYS});
 

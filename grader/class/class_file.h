@@ -81,9 +81,9 @@ struct upload_history {
 struct class_file {
     char *graded_with; /* the setting that chose the lessons */
     struct upload_history entered;
-    char *grades_hash, *gradebook_hash; /* of the two tables, as they were written */
-    GPtrArray *rows;                    /* of the last run that finished */
-    GPtrArray *moves;                   /* of every run */
+    char *grades_hash, *gradebook_hash, *repairs_hash; /* of those tables, as they were written */
+    GPtrArray *rows;                                   /* of the last run that finished */
+    GPtrArray *moves;                                  /* of every run */
 };
 
 extern const struct schema row_lesson_schema, row_schema, move_schema, cell_history_schema,

@@ -18,12 +18,12 @@ static const char *const month_names[] = {"january",   "february", "march",    "
                                           "may",       "june",     "july",     "august",
                                           "september", "october",  "november", "december"};
 
-struct fields {
+struct moment_fields {
     int year, month, day, hour, minute, second;
 };
 
 /* Remove the first match of a pattern from text, and return its groups; NULL if there is none. */
-static GStrv take(GString *text, const char *pattern)
+static GStrv cut_match(GString *text, const char *pattern)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -42,7 +42,7 @@ static GStrv take(GString *text, const char *pattern)
     return groups;
 }
 
-static int whole(const char *digits)
+static int digits_value(const char *digits)
 {
     return *digits ? (int)strtol(digits, NULL, 10) : ABSENT;
 }
@@ -52,10 +52,10 @@ static int whole(const char *digits)
 enum date_order moment_order(const char *text)
 {
     g_autoptr(GString) rest = g_string_new(strlen(text) <= LONGEST ? text : "");
-    g_auto(GStrv) parts = take(rest, SLASHED);
-    if (parts && (*parts[1] == '.' || whole(parts[0]) > 12))
+    g_auto(GStrv) parts = cut_match(rest, SLASHED);
+    if (parts && (*parts[1] == '.' || digits_value(parts[0]) > 12))
         return ORDER_DAY_FIRST;
-    return parts && whole(parts[2]) > 12 ? ORDER_MONTH_FIRST : ORDER_UNKNOWN;
+    return parts && digits_value(parts[2]) > 12 ? ORDER_MONTH_FIRST : ORDER_UNKNOWN;
 }
 
 static int month_of(const char *word)
@@ -66,9 +66,9 @@ static int month_of(const char *word)
     return ABSENT;
 }
 
-static bool take_serial(GString *text, struct fields *fields)
+static bool take_serial(GString *text, struct moment_fields *fields)
 {
-    g_auto(GStrv) serial = take(text, "^(\\d{5}(?:[.,]\\d+)?)(?!\\d)");
+    g_auto(GStrv) serial = cut_match(text, "^(\\d{5}(?:[.,]\\d+)?)(?!\\d)");
     double days = serial ? g_ascii_strtod(g_strdelimit(serial[0], ",", '.'), NULL) : 0;
     if (days < SERIAL_2000 || days >= SERIAL_2100)
         return false;
@@ -83,30 +83,32 @@ static bool take_serial(GString *text, struct fields *fields)
     return true;
 }
 
-static bool take_date(GString *text, enum date_order order, struct fields *fields, GError **error)
+static bool take_date(GString *text, enum date_order order, struct moment_fields *fields,
+                      GError **error)
 {
     order = moment_order(text->str) ? moment_order(text->str) : order;
-    g_auto(GStrv) iso = take(text, "(\\d{4})[/.-](\\d\\d?)[/.-](\\d\\d?)(?:T(?=\\d))?");
+    g_auto(GStrv) iso = cut_match(text, "(\\d{4})[/.-](\\d\\d?)[/.-](\\d\\d?)(?:T(?=\\d))?");
     if (iso) {
-        *fields = (struct fields){whole(iso[0]), whole(iso[1]), whole(iso[2]), ABSENT, 0, ABSENT};
+        *fields = (struct moment_fields){
+            digits_value(iso[0]), digits_value(iso[1]), digits_value(iso[2]), ABSENT, 0, ABSENT};
         return true;
     }
-    g_auto(GStrv) slashed = take(text, SLASHED);
-    g_auto(GStrv) named = slashed
-                              ? NULL
-                              : take(text, "(?|\\b(\\d\\d?)(?:st|nd|rd|th)?[ .-]+([a-z]{3,9})()|"
-                                           "\\b()([a-z]{3,9})\\.? (\\d\\d?)(?:st|nd|rd|th)?)"
-                                           "[ ,.-]+(\\d{4}|\\d\\d)(?![\\d:])");
+    g_auto(GStrv) slashed = cut_match(text, SLASHED);
+    g_auto(GStrv) named =
+        slashed ? NULL
+                : cut_match(text, "(?|\\b(\\d\\d?)(?:st|nd|rd|th)?[ .-]+([a-z]{3,9})()|"
+                                  "\\b()([a-z]{3,9})\\.? (\\d\\d?)(?:st|nd|rd|th)?)"
+                                  "[ ,.-]+(\\d{4}|\\d\\d)(?![\\d:])");
     if (slashed) {
-        if (order == ORDER_UNKNOWN && whole(slashed[0]) != whole(slashed[2]))
+        if (order == ORDER_UNKNOWN && digits_value(slashed[0]) != digits_value(slashed[2]))
             return fail_with(error, "either number could be the month. Name it, as in 3 Feb 2027");
-        fields->day = whole(slashed[order == ORDER_DAY_FIRST ? 0 : 2]);
-        fields->month = whole(slashed[order == ORDER_DAY_FIRST ? 2 : 0]);
-        fields->year = whole(slashed[3]);
+        fields->day = digits_value(slashed[order == ORDER_DAY_FIRST ? 0 : 2]);
+        fields->month = digits_value(slashed[order == ORDER_DAY_FIRST ? 2 : 0]);
+        fields->year = digits_value(slashed[3]);
     } else if (named) {
-        fields->day = MAX(whole(named[0]), whole(named[2]));
+        fields->day = MAX(digits_value(named[0]), digits_value(named[2]));
         fields->month = month_of(named[1]);
-        fields->year = whole(named[3]);
+        fields->year = digits_value(named[3]);
     } else if (!take_serial(text, fields)) {
         return fail_with(error, "it needs a date with its year, as in 2027-01-15 23:59");
     }
@@ -114,16 +116,16 @@ static bool take_date(GString *text, enum date_order order, struct fields *field
     return true;
 }
 
-static void take_time(GString *text, struct fields *fields)
+static void take_time(GString *text, struct moment_fields *fields)
 {
-    g_auto(GStrv) time = take(
+    g_auto(GStrv) time = cut_match(
         text, "(?<![\\d+-])(\\d\\d?)(?:[:.h](\\d\\d)(?::(\\d\\d)(?:[.,]\\d+)?)?|(?= ?[ap]\\.?m))"
               "(?: ?([ap])\\.?m\\b\\.?)?");
     if (!time)
         return;
-    fields->hour = whole(time[0]);
-    fields->minute = MAX(whole(time[1]), 0);
-    fields->second = whole(time[2]);
+    fields->hour = digits_value(time[0]);
+    fields->minute = MAX(digits_value(time[1]), 0);
+    fields->second = digits_value(time[2]);
     if (*time[3] && fields->hour <= 12)
         fields->hour = fields->hour % 12 + (g_ascii_tolower(*time[3]) == 'p' ? 12 : 0);
 }
@@ -131,18 +133,20 @@ static void take_time(GString *text, struct fields *fields)
 /* The zone that is all that is left of a text. */
 static GTimeZone *zone_in(GString *text, GTimeZone *assumed, GError **error)
 {
-    g_strfreev(take(text, "\\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\b(?!/)\\.?"));
-    g_strfreev(take(text, "\\bat\\b"));
+    g_strfreev(cut_match(text, "\\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\b(?!/)\\.?"));
+    g_strfreev(cut_match(text, "\\bat\\b"));
     const char *name = g_strstrip(g_strdelimit(text->str, ",()", ' '));
     if (!*name && !assumed)
         (void)fail_with(error, "it needs a zone, such as America/New_York or -05:00");
     if (!*name)
         return assumed ? g_time_zone_ref(assumed) : NULL;
     g_autoptr(GString) rest = g_string_new(name);
-    g_auto(GStrv) offset = take(rest, "^(?:z|utc|gmt)? ?(?:([-+])([01]?\\d)(?::?([0-5]\\d))?)?$");
+    g_auto(GStrv) offset =
+        cut_match(rest, "^(?:z|utc|gmt)? ?(?:([-+])([01]?\\d)(?::?([0-5]\\d))?)?$");
     if (offset)
-        return g_time_zone_new_offset((*offset[0] == '-' ? -60 : 60) *
-                                      (MAX(whole(offset[1]), 0) * 60 + MAX(whole(offset[2]), 0)));
+        return g_time_zone_new_offset(
+            (*offset[0] == '-' ? -60 : 60) *
+            (MAX(digits_value(offset[1]), 0) * 60 + MAX(digits_value(offset[2]), 0)));
     /* Such letters as CST and IST stand for several zones, and EST is wrong in summer. */
     GTimeZone *zone = g_regex_match_simple("^\\w+(/[\\w+-]+)+$", name, 0, 0)
                           ? g_time_zone_new_identifier(name)
@@ -161,7 +165,7 @@ GDateTime *moment_parse(const char *text, struct assumed assumed, GError **error
         strlen(text) <= LONGEST ? g_utf8_normalize(text, -1, G_NORMALIZE_NFKC) : NULL;
     g_autoptr(GString) rest = g_string_new(normal ? g_strstrip(normal) : "");
     g_string_replace(rest, "−", "-", 0);
-    struct fields at = {.hour = ABSENT, .second = ABSENT};
+    struct moment_fields at = {.hour = ABSENT, .second = ABSENT};
     if (!take_date(rest, assumed.order, &at, error))
         return NULL;
     take_time(rest, &at);
@@ -173,7 +177,7 @@ GDateTime *moment_parse(const char *text, struct assumed assumed, GError **error
         return NULL;
     }
     if (at.hour == ABSENT || (at.hour == 24 && at.minute == 0))
-        at = (struct fields){at.year, at.month, at.day, 23, 59, 59};
+        at = (struct moment_fields){at.year, at.month, at.day, 23, 59, 59};
     if (at.second == ABSENT)
         at.second = assumed.to_the_end ? 59 : 0;
     GDateTime *moment =

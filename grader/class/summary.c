@@ -7,6 +7,7 @@
 #include "class/marks.h"
 #include "class/page.h"
 #include "class/remarks.h"
+#include "class/repairs.h"
 #include "class/report.h"
 #include "class/returns.h"
 #include "class/similar/similar.h"
@@ -263,8 +264,10 @@ int run_finish(struct run *run, bool diagnose)
     g_autoptr(GBytes) sheet = filled_sheet(run, file, &filling);
     g_autofree int *owners = filling.owners;
     g_autoptr(Returns) returns = returns_plan(run, owners);
+    g_autoptr(GBytes) repairs = g_string_free_to_bytes(repairs_table(run));
     name_students(run);
-    if (!write_scores(run, "grades.csv", grades, &file->grades_hash, &error) ||
+    if (!write_scores(run, REPAIRS_FILE, repairs, &file->repairs_hash, &error) ||
+        !write_scores(run, "grades.csv", grades, &file->grades_hash, &error) ||
         !write_scores(run, "gradebook.csv", sheet, &file->gradebook_hash, &error) ||
         !similar_write(run, &error) || !write_all(run, file, moved, &error))
         return fault(error);
