@@ -36,7 +36,7 @@ bool typed_is_empty(const struct typed *typed, guint row)
 char *typed_place(const struct typed *typed, guint row)
 {
     g_autofree char *path = text_safe(typed->path);
-    return g_strdup_printf("%s, row %u", path, row + 1);
+    return g_strdup_printf("%s, row %u", path, typed->numbers[row]);
 }
 
 static char *typed_text(const char *path, GError **error)
@@ -110,6 +110,19 @@ static bool check_quotes(const struct typed *typed, GError **error)
     return true;
 }
 
+static void number_rows(struct typed *typed)
+{
+    typed->numbers = g_new(guint, typed->rows->len);
+    size_t next = 0;
+    guint number = 0;
+    for (guint row = 0; row < typed->rows->len; row++) {
+        for (; next < table_cell(typed->rows, row, 0)->start; next++)
+            number += typed->text[next] == '\n';
+        typed->numbers[row] = ++number;
+        next = table_cell(typed->rows, row, table_width(typed->rows, row) - 1)->end + 1;
+    }
+}
+
 struct typed *typed_read(const char *path, const char *titles, GError **error)
 {
     g_autoptr(Typed) best = g_new0(struct typed, 1);
@@ -120,7 +133,7 @@ struct typed *typed_read(const char *path, const char *titles, GError **error)
     guint fit = 0;
     bool unclosed = false;
     for (const char *separator = ",;\t"; *separator; separator++) {
-        struct typed trial = {best->path, best->text, *separator, NULL, NO_HEADER};
+        struct typed trial = {best->path, best->text, *separator, NULL, NULL, NO_HEADER};
         trial.rows = table_parse(best->text, strlen(best->text), *separator);
         unclosed |= !trial.rows;
         guint own = trial.rows ? choose_header(&trial, titles) : 0;
@@ -137,6 +150,7 @@ struct typed *typed_read(const char *path, const char *titles, GError **error)
         (void)fail_with(error, "%s has a quote that is never closed.", path);
         return NULL;
     }
+    number_rows(best);
     return check_quotes(best, error) ? g_steal_pointer(&best) : NULL;
 }
 
@@ -144,6 +158,7 @@ void typed_free(struct typed *typed)
 {
     g_free(typed->path);
     g_free(typed->text);
+    g_free(typed->numbers);
     g_clear_pointer(&typed->rows, g_ptr_array_unref);
     g_free(typed);
 }

@@ -11,6 +11,7 @@ typedef struct typed {
     char *text; /* UTF-8, with LF line ends; the cells' positions are in it */
     char separator;
     GPtrArray *rows; /* for table_text */
+    guint *numbers;  /* of each row in a spreadsheet, which also counts empty lines */
     guint header;    /* or NO_HEADER, if no row has a known title */
 } Typed;
 

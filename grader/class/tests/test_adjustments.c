@@ -248,8 +248,8 @@ START_TEST(slips_stay_within_any_text)
     for (int i = 0; i < 300; i++) {
         g_autoptr(GString) text = g_string_new(whole);
         int start = g_rand_int_range(random, 0, (int)text->len);
-        g_string_erase(text, start,
-                       MIN(g_rand_int_range(random, 1, i % 4 ? 4 : 2000), (int)text->len - start));
+        int length = g_rand_int_range(random, 1, i % 4 ? 4 : 2000);
+        g_string_erase(text, start, MIN(length, (int)text->len - start));
         g_autoptr(GArray) slips = slips_find(text->str, g_rand_int_range(random, 0, 70), "");
         for (guint j = 0; j < slips->len; j++) {
             const struct slip *slip = &g_array_index(slips, struct slip, j);

@@ -219,7 +219,7 @@ START_TEST(a_job_that_dies_leaves_no_score)
     ck_assert(freopen("report", "w", stdout));
     ck_assert_int_eq(run_finish(again, false), EXIT_FAULT);
     ck_assert(json_is_null(json_object_get(result_of("ann"), "score")));
-    assert_file_has("out/grades.csv", "ann,ann,,,,10,error,,,\n");
+    assert_file_has("out/grades.csv", "ann,ann,,,,10,error,,,,,,0,,\n");
     assert_file_has("out/feedback/ann.html", "not your mistake");
     assert_file_has("out/moved.csv", "1,ann,05-top-p,10,,the grader failed");
 }

@@ -44,7 +44,7 @@ static GBytes *fill(GBytes *saved, const struct person *people, const char *type
         g_ptr_array_add(file->rows, row);
     }
     g_autoptr(GPtrArray) assignments = g_ptr_array_new();
-    struct assignment assignment = {"cut", "05", "Cut"};
+    struct assignment assignment = {.name = "cut", .lessons = "05", .column = "Cut"};
     g_ptr_array_add(assignments, &assignment);
     struct course course = {.assignments = assignments};
     ck_assert(file_write_bytes("sheet.csv", g_bytes_get_data(saved, NULL), g_bytes_get_size(saved),
