@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-enum column {
+enum heading {
     COLUMN_STUDENT,
     COLUMN_LESSON,
     COLUMN_ADD,
@@ -44,13 +44,13 @@ struct adjustment_file {
     guint row;
 };
 
-static const char *cell_of(const struct adjustment_file *file, enum column column)
+static const char *cell_of(const struct adjustment_file *file, enum heading column)
 {
     return table_text(file->typed->rows, file->row, file->columns[column]);
 }
 
 /* A cell's text without the mark that keeps a spreadsheet from taking it for a formula. */
-static const char *text_of(const struct adjustment_file *file, enum column column)
+static const char *text_of(const struct adjustment_file *file, enum heading column)
 {
     const char *text = cell_of(file, column);
     return text + (*text == '\'' && text[1] && strchr("=+-@", text[1]));
@@ -86,7 +86,7 @@ static bool read_header(struct adjustment_file *file, GError **error)
                             "\"set\", \"due\", \"excused\" and \"comment\"");
 }
 
-static bool is_header(const struct adjustment_file *file)
+static bool repeats_header(const struct adjustment_file *file)
 {
     for (guint column = 0; column < table_width(file->typed->rows, file->row); column++)
         if (g_ascii_strcasecmp(table_text(file->typed->rows, file->row, column), "student") == 0)
@@ -95,7 +95,7 @@ static bool is_header(const struct adjustment_file *file)
 }
 
 /* NaN for an empty cell. A minus may also follow the number, or be brackets round it. */
-static bool read_points(const struct adjustment_file *file, enum column column, double *points,
+static bool read_points(const struct adjustment_file *file, enum heading column, double *points,
                         GError **error)
 {
     const char *text = text_of(file, column);
@@ -125,7 +125,7 @@ static bool read_excused(const struct adjustment_file *file, bool *excused, GErr
 }
 
 /* Without a deadline a time decides nothing, so the instructor's own zone will do for the page. */
-static bool read_time(const struct adjustment_file *file, enum column column, char **time,
+static bool read_time(const struct adjustment_file *file, enum heading column, char **time,
                       GError **error)
 {
     const char *text = cell_of(file, column);
@@ -228,7 +228,7 @@ static enum date_order order_in(const struct adjustment_file *file)
 {
     unsigned seen = 0;
     for (guint row = 0; row < file->typed->rows->len; row++)
-        for (enum column i = COLUMN_DUE; i <= COLUMN_SUBMITTED; i++)
+        for (enum heading i = COLUMN_DUE; i <= COLUMN_SUBMITTED; i++)
             seen |= moment_order(table_text(file->typed->rows, row, file->columns[i]));
     return seen == (ORDER_DAY_FIRST | ORDER_MONTH_FIRST) ? ORDER_UNKNOWN : seen;
 }
@@ -246,7 +246,7 @@ static bool read_adjustments(const struct run *run, const char *path, GPtrArray 
     struct adjustment_file file = {.run = run, .typed = typed};
     for (file.row = header; file.row < typed->rows->len; file.row++) {
         bool fine = true;
-        if (file.row == header || is_header(&file)) {
+        if (file.row == header || repeats_header(&file)) {
             fine = read_header(&file, error);
             file.order = fine && file.row == header ? order_in(&file) : file.order;
         } else if (!typed_is_empty(typed, file.row) && !is_sum(&file)) {

@@ -1,6 +1,7 @@
 #include "class/repairs.h"
 
 #include "class/adjustments.h"
+#include "class/groups.h"
 #include "class/save.h"
 #include "class/slips.h"
 #include "class/table.h"
@@ -25,6 +26,7 @@ static DEFINE_SCHEMA(repair_schema, struct repair, {"words", TEXT_AT(struct repa
 
 struct broken_file {
     const struct row *row;
+    const char *owner; /* the key, or the group's name, since a member's would be for them alone */
     const struct row_lesson *cell;
     const struct lesson *lesson;
     char *cache; /* where its repair is kept, beside its verdict */
@@ -101,18 +103,22 @@ static GPtrArray *broken_files(const struct run *run)
     GPtrArray *files = g_ptr_array_new_with_free_func(broken_file_free);
     g_autofree char *program = g_build_filename(run->grader->home, "bin", "class", NULL);
     g_autofree char *stamp = run_stamp(program);
-    FOR_EACH (const struct row, row, run->rows)
+    for (guint at = 0; at < run->rows->len; at++) {
+        const struct row *row = run->rows->pdata[at];
+        const char *group = ((const struct group_work *)run->groups->works->pdata[at])->group;
         for (guint i = 0; i < row->lessons->len; i++) {
             const struct row_lesson *cell = row->lessons->pdata[i];
             if (cell->status != STATUS_COMPILE_ERROR || !*cell->sha256)
                 continue;
             g_autofree char *name = g_strconcat(cell->sha256, " repaired by ", stamp, NULL);
             struct broken_file *broken = g_new(struct broken_file, 1);
-            *broken = (struct broken_file){row, cell, run->lessons->pdata[i], NULL, NULL};
+            *broken = (struct broken_file){
+                row, *group ? group : row->student.key, cell, run->lessons->pdata[i], NULL, NULL};
             broken->cache = verdict_cache_path(run->grader, broken->lesson, name);
             broken->repair = record_read(&repair_schema, broken->cache, NULL);
             g_ptr_array_add(files, broken);
         }
+    }
     return files;
 }
 
@@ -120,7 +126,7 @@ static void add_repair(GString *table, const struct broken_file *broken)
 {
     g_autofree char *comment =
         g_strdup_printf("The file does not compile. It was scored with %s.", broken->repair->words);
-    table_add_text(table, broken->row->student.key);
+    table_add_text(table, broken->owner);
     table_add_text(table, broken->lesson->id);
     table_add_number(table, NAN);
     table_add_number(table, broken->repair->score);

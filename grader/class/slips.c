@@ -7,7 +7,7 @@
 
 enum {
     NEARBY = 200,      /* tokens either side of the error, that are looked at */
-    LONGEST_NAME = 64, /* that is taken for a misspelling */
+    LONGEST_WORD = 64, /* that is taken for a misspelling */
     /* Added to a slip's distance from the error, by its kind. */
     RANK_USUAL = 0,
     RANK_LESS_USUAL = 1000,
@@ -251,7 +251,7 @@ static void offer_spellings(const struct slip_search *search, const char *messag
     qsort(known, count, sizeof *known, compare_texts);
     for (int at = search->first; at <= search->last; at++) {
         const struct token *token = &search->tokens[at];
-        if (token->kind != TOKEN_NAME || strlen(token->text) > LONGEST_NAME)
+        if (token->kind != TOKEN_NAME || strlen(token->text) > LONGEST_WORD)
             continue;
         g_autofree char *quoted = g_strdup_printf("['`‘](%s)['`’]", token->text);
         g_autofree char *blamed = g_str_is_ascii(token->text) ? text_match(message, quoted) : NULL;
@@ -311,7 +311,7 @@ char *slip_words(const struct slip *slip, const char *source)
     for (size_t i = 0; i < slip->start; i++)
         line += source[i] == '\n';
     g_autofree char *old =
-        text_safe_bytes(source + slip->start, MIN(slip->end - slip->start, LONGEST_NAME));
+        text_safe_bytes(source + slip->start, MIN(slip->end - slip->start, LONGEST_WORD));
     if (*old && *slip->text)
         return g_strdup_printf("\"%s\" for \"%s\" in line %d", slip->text, old, line);
     return g_strdup_printf("\"%s\" %s line %d", *old ? old : slip->text,

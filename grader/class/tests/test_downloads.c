@@ -53,7 +53,7 @@ START_TEST(canvas_marks_late_work_and_takes_the_latest_upload)
     assert_student("roebob_14", "missing", 0);
     assert_student("evil_15", "missing", 0);
     assert_file_has("out/grades.csv", "doejane_12,doejane,12,,10,10,graded,late,10,,10,0,0,,\n");
-    assert_file_has("out/grades.csv", "roebob_14,roebob,14,,0,10,missing,,0,05-top-p\n");
+    assert_file_has("out/grades.csv", "roebob_14,roebob,14,,0,10,missing,,0,05-top-p,0,0,0,,\n");
     assert_file_has("out/feedback/doejane_12.html", "a later upload has this exercise");
 }
 END_TEST
