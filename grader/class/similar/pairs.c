@@ -24,7 +24,7 @@ struct candidate {
 };
 
 /* How alike a student is to others. */
-struct standing {
+struct pair_standing {
     double agreement, passages[MEASURES]; /* the most with anyone */
     double crowd; /* the agreement with more people than a ring would have */
     bool agrees;  /* with someone, by enough to be listed */
@@ -33,7 +33,7 @@ struct standing {
 struct search {
     struct trait_index *index;
     guint size; /* of the class, without those who have no work */
-    struct standing *standings;
+    struct pair_standing *standings;
     GArray *candidates;
     double usual_agreement, usual_passages[MEASURES];
 };
@@ -236,7 +236,7 @@ static void number_rings(GArray *pairs, guint students)
 GArray *pairs_find(struct trait_index *index)
 {
     guint students = index_students(index);
-    g_autofree struct standing *standings = g_new0(struct standing, students + 1);
+    g_autofree struct pair_standing *standings = g_new0(struct pair_standing, students + 1);
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     struct search search = {.index = index, .standings = standings, .candidates = candidates};
     for (guint i = 0; i < students; i++)
