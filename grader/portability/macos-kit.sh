@@ -26,7 +26,7 @@ pypi() {
     /usr/bin/python3 -m venv "$folder" && "$folder/bin/python" -m pip install -q --no-compile "$@"
 }
 fetch zig pypi ziglang==0.17.1
-fetch conda conda ld64_osx-arm64=956.6 ld64_osx-64=956.6 make=4.2 actionlint
+fetch conda conda ld64_osx-arm64=956.6 ld64_osx-64=956.6 cctools_impl_osx-arm64 make=4.2 actionlint
 fetch graphviz conda graphviz
 # The sanitizers' libraries hold both processors' code. Of GLib, only glibconfig.h differs on a Mac.
 fetch mac conda --platform osx-64 --no-deps compiler-rt22_osx-64 glib

@@ -10,7 +10,7 @@ build_for() {
     processor=$1
     shift
     make -s -k -j "$(nproc)" --eval='override SYSTEM := darwin' B="build/macos-$processor" \
-        CC="$kit/cross/cc-$processor" AR='llvm-ar --format=darwin' CFLAGS=-O0 CPPFLAGS=-Werror \
+        CC="$kit/cross/cc-$processor" AR="$kit/conda/bin/arm64-apple-darwin20.0.0-ar" CFLAGS=-O0 CPPFLAGS=-Werror \
         LDFLAGS=-Wl,-fatal_warnings MAKELEVEL=1 "$@"
 }
 

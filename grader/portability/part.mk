@@ -8,7 +8,8 @@ ARM_KIT := build/arm-kit
 EVERY_LIBRARY = $(call needs,student live archive instructor site xml)
 
 $(MACOS_KIT)/ready: grader/portability/macos-kit.sh grader/setup/packages.txt \
-                    $(wildcard grader/portability/stand-ins/*) | $(EVERY_LIBRARY) $(call needs,macos)
+                    $(filter-out %Identifier,$(wildcard grader/portability/stand-ins/*)) \
+                    | $(EVERY_LIBRARY) $(call needs,macos)
 	@sh $< $(@D) && touch $@
 
 test-macos: $(MACOS_KIT)/ready $B/bin/handout $(AUTHOR) ## Compile and link every program for both kinds of Mac

@@ -24,7 +24,7 @@ expect() {
     for text; do
         tr -s ' \n' ' ' <"$said" | grep -qF -e "$text" || show_and_fail "make $words did not say: $text"
     done
-    ! grep -E 'warning:|nano zone|not found' "$said" >/dev/null || show_and_fail "make $words complained"
+    ! grep -E 'warning:|nano zone|not found|Identifier|DS_Store' "$said" >/dev/null || show_and_fail "make $words complained"
     echo "ok  make $words: $1"
 }
 await() {
@@ -48,7 +48,17 @@ release() {
         git -c user.name=Instructor -c user.email=i@example.org commit -qm "Lessons $1")
 }
 
+# What Windows puts beside downloaded files that it copies into WSL, and what a Mac's Finder leaves.
+litter() {
+    find . \( -name .git -o -name build \) -prune -o -type f -print | while read -r file; do
+        printf '[ZoneTransfer]\r\nZoneId=3\r\n' >"$file:Zone.Identifier"
+        printf '\0\0\0\1Bud1' >"${file%/*}/.DS_Store"
+    done
+}
+
+(cd "$work/course" && litter)
 release 01
+! find "$work/handout" -name '*Identifier' | grep . >"$said" || show_and_fail "litter was handed out"
 git clone -q -c core.autocrlf=true -c core.symlinks=false -c core.filemode=false \
     "$work/handout" "$work/My Course"
 cd "$work/My Course"
@@ -56,6 +66,7 @@ cd "$work/My Course"
 # An upload through a browser can leave out .gitattributes, and then it does.
 git rm -q .gitattributes && git ls-files -z | xargs -0 rm && git checkout -q -- .
 git ls-files --eol Makefile | tee "$said" | grep -q w/crlf || show_and_fail "git kept the line ends"
+litter
 
 expect help 'make submit'
 expect 'grade LESOSN=1' 'Did you mean LESSON?'
@@ -96,6 +107,8 @@ expect grade 'read lessons/02-temperature/README.md'
 
 cd "$work/course"
 if [ "${3:-}" = all ]; then
+    find . \( -name '*Identifier' -o -name .DS_Store \) -delete
+    rm -f solutions/seed solutions/released.json
     as_on_a_mac make -k test
 else
     # Every solution, then the tests of the parts that differ most on a Mac.

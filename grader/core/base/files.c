@@ -126,7 +126,8 @@ GPtrArray *files_matching(const char *format, ...)
     glob_t found = {0};
     if (glob(pattern, GLOB_NOSORT, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
-            g_ptr_array_add(paths, g_strdup(found.gl_pathv[i]));
+            if (!path_is_download_mark(found.gl_pathv[i]))
+                g_ptr_array_add(paths, g_strdup(found.gl_pathv[i]));
     globfree(&found);
     g_ptr_array_sort(paths, compare_texts);
     return paths;
@@ -154,6 +155,12 @@ bool path_is_within(const char *path, const char *folder)
     g_autofree char *inner = path_resolve(path);
     g_autofree char *outer = path_resolve(folder);
     return inner && outer && g_str_has_prefix(inner, outer) && strchr("/", inner[strlen(outer)]);
+}
+
+bool path_is_download_mark(const char *path)
+{
+    /* The colon before this becomes another character on its way back through Windows. */
+    return g_str_has_suffix(path, "Zone.Identifier");
 }
 
 char *path_typed(const char *path)

@@ -41,4 +41,8 @@ bool path_is_within(const char *path, const char *folder);
 /* A path as typed after FROM= or OUT=, where not every shell expands a leading ~. */
 char *path_typed(const char *path);
 
+/* Whether this is the NAME:Zone.Identifier that Windows puts beside each downloaded file which it
+ * copies into WSL. */
+bool path_is_download_mark(const char *path);
+
 #endif

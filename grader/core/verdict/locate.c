@@ -37,6 +37,8 @@ static enum role role_by_code(const struct course *course, const struct lesson *
 static enum role role_of(const struct course *course, const struct lesson *lesson,
                          const struct work_file *file)
 {
+    if (path_is_download_mark(file->path))
+        return ROLE_NONE;
     bool material = locate_is_material(file->path);
     if (has_name(lesson, file->path) && !material)
         return ROLE_CANDIDATE;
