@@ -5,6 +5,7 @@
 #include "author/figure_api.h"
 #include "author/mistakes.h"
 #include "author/readme.h"
+#include "author/rounding.h"
 #include "author/typos.h"
 #include "author/variations.h"
 #include "core/base/files.h"
@@ -88,6 +89,12 @@ static bool check_names(const struct lesson *lesson, const struct suite *suite, 
     return true;
 }
 
+static void add_table(GPtrArray *files, const char *path, const char *fresh)
+{
+    g_autofree char *text = rounding_settle(path, fresh);
+    texts_set(files, path, text);
+}
+
 static bool make_lesson(const struct tables *tables, const struct lesson *lesson, GPtrArray *files,
                         GError **error)
 {
@@ -107,13 +114,13 @@ static bool make_lesson(const struct tables *tables, const struct lesson *lesson
         !mistakes_record(solver, lesson, suite, error))
         return false;
     g_autoptr(GString) table = suite_format(suite, false);
-    texts_set(files, lesson->table, table->str);
+    add_table(files, lesson->table, table->str);
     texts_set(files, lesson->stub, stub);
     g_autofree char *variations = variations_make(solver, lesson, suite, error);
     g_autofree char *variations_path = g_strdup_printf(VARIATIONS_FILE, lesson->id);
     if (!variations)
         return false;
-    texts_set(files, variations_path, variations);
+    add_table(files, variations_path, variations);
 
     g_autofree char *dot = picture_dot(grader->home, lesson, suite, NULL);
     g_autofree char *picture = lesson_path(lesson, "lessons", "tree.svg");

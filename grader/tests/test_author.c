@@ -41,6 +41,25 @@ START_TEST(a_pinned_figure_fails_by_name)
 }
 END_TEST
 
+/* An edit of lesson 01's table, and whether another maths library could have made it. */
+static const struct {
+    const char *from, *to;
+    bool rounding;
+} roundings[] = {
+    {"\"probs\": \"0.2689414214", "\"probs\": \"0.2689414213", true},
+    {"\"probs\": \"0.2689414214", "\"probs\": \"0.2689419214", false},
+    {"\"logits\": \"0.5 0.501", "\"logits\": \"0.5 0.50100000001", false},
+};
+
+START_TEST(a_table_from_another_maths_library_is_current)
+{
+    edit_text("data/tables/01-softmax.json", roundings[_i].from, roundings[_i].to);
+    assert_run(0, AUTHOR " tables --lesson=01");
+    ck_assert_int_eq(strstr(output, "Every generated file is current") != NULL,
+                     roundings[_i].rounding);
+}
+END_TEST
+
 START_TEST(an_edited_input_moves_text_and_tests_together)
 {
     edit_five_words(false);
@@ -225,6 +244,8 @@ Suite *test_suite(void)
     TCase *tests = add_course_case(suite, "one lesson");
     tcase_add_test(tests, a_crlf_checkout_has_no_drift);
     tcase_add_test(tests, a_pinned_figure_fails_by_name);
+    tcase_add_loop_test(tests, a_table_from_another_maths_library_is_current, 0,
+                        G_N_ELEMENTS(roundings));
     tcase_add_test(tests, an_edited_input_moves_text_and_tests_together);
     tcase_add_test(tests, a_students_work_survives_a_new_stub);
     tcase_add_loop_test(tests, a_slip_is_named_and_nothing_is_written, 0, G_N_ELEMENTS(slips));
