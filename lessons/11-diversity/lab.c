@@ -3,9 +3,10 @@
 #include "lab.h"
 #include "diversity.h"
 
-/* Lesson 05's, which are needed only if you ask for a cut. */
-void top_p_mask(const double *probs, size_t n, double p, bool *keep);
-void min_p_mask(const double *probs, size_t n, double ratio, bool *keep);
+/* Lesson 05's, which are needed only if you ask for a cut. They are weak so that the lab loads
+ * without that lesson, even where every name is looked up at once, as it may be on a Mac. */
+__attribute__((weak)) void top_p_mask(const double *probs, size_t n, double p, bool *keep);
+__attribute__((weak)) void min_p_mask(const double *probs, size_t n, double ratio, bool *keep);
 
 static double top_p, min_p;
 
