@@ -43,6 +43,7 @@ spare-results:
 	        exit 1; }; \
 	done
 
+.PHONY: bench-class bench-similar
 ifeq ($(SYSTEM),linux)
 $B/tests/class_%: LIBS = $(CLASS_LIBS)
 $(call tests,class,grader/class/tests,$B/obj/grader/class/tests/work.o $(CLASS_OBJECTS) $(PACK))
@@ -52,15 +53,16 @@ $B/tests/similar_% $B/bench/similar: LIBS = $(CLASS_LIBS)
 $(call tests,similar,grader/class/similar/tests,$B/obj/grader/class/tests/work.o $(INVENTED_CLASS) $(PACK))
 $(call program,bench/similar,$B/obj/grader/class/similar/bench/similar.o $(INVENTED_CLASS),$(PACK))
 
-.PHONY: bench-similar
 BENCHES += bench-similar
 bench-similar: $B/bench/similar
 	@$B/bench/similar $(call quote,$(or $(call setting,SEED),1))
 
-.PHONY: bench-class
 BENCHES += bench-class
 $(call program,bench/class,grader/class/bench)
 
 bench-class: $B/bench/class $(CLASS) $(USUAL)
 	@$(USUAL_ENV) $B/bench/class $(call quote,$(or $(call setting,STUDENTS),50))
+else
+bench-class bench-similar:
+	@echo "make $@ needs Linux." >&2; exit 2
 endif

@@ -86,7 +86,7 @@ ln -s "$(command -v original-awk)" path/awk
 ln -s "$(command -v bash)" path/sh
 ln -s ../graphviz/bin/dot path
 # These come with macOS or Xcode's tools, and those of the last line from Homebrew.
-for name in ar basename bash c++ cat chmod cmp comm cp cut date dd diff dirname du env expr false file \
+for name in ar as ld basename bash c++ cat chmod cmp comm cp cut date dd diff dirname du env expr false file \
     find fold getconf git grep gzip gunzip head iconv id install join kill ln ls mkdir mkfifo mktemp mv \
     nm od paste perl printf ps pwd ranlib readlink rm rmdir sed seq shasum sleep sort tail tar tee test \
     touch tr true tsort uniq unzip wc xargs yes \

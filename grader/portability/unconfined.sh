@@ -115,7 +115,7 @@ else
     expect 'grade FROM=solutions' 'lessons passed'
     grep -E ' ([0-9]+) of \1 lessons passed' "$said" || show_and_fail "a solution did not pass"
     tests='build/tests/grader_test_credit build/tests/lab_test_labs'
-    expect 'check-lesson LESSON=05' 05-top-p
+    expect 'check-lesson LESSON=14,20' 'ok 14-sampler' 'ok 20-watermark'
     as_on_a_mac make -s -j "$(nproc)" build/bin/lab build/bin/lab-host $tests
     for test in $tests; do as_on_a_mac "$test"; done
 fi
