@@ -83,7 +83,7 @@ struct test *inputs_draw(struct generator *generator, const struct question *que
                          GError **error)
 {
     g_autorecord struct test *test = test_new(question->function);
-    g_autoptr(GPtrArray) sources = generator->sources = records_new();
+    G_GNUC_UNUSED g_autoptr(GPtrArray) sources = generator->sources = records_new();
     generator->prompt = &test->prompt;
     FOR_EACH (const struct name_list, given, question->recipe->lists)
         g_ptr_array_add(test->lists, record_copy(given));
