@@ -44,6 +44,7 @@ for name in m dl pthread; do ln -s libSystem.tbd sdk/usr/lib/lib$name.tbd; done
 
 # Homebrew's libraries are not to be had. Debian's headers serve for each, with a list of its symbols.
 cp mac/lib/glib-2.0/include/glibconfig.h libraries/include
+[ ! -d /usr/include/unicode ] || ln -s /usr/include/unicode libraries/include # for libxml2
 cp /usr/lib/llvm-*/lib/clang/*/include/sanitizer/*.h libraries/include/sanitizer -u
 for package in $(awk '$2 ~ /^(pc|header):/ && $5 !~ /^[-@]/ { print $3 }' \
     "$top/grader/setup/packages.txt" | tr , '\n' | sort -u); do
