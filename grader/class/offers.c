@@ -183,7 +183,10 @@ static void make_offer(struct search *search, const struct lesson *lesson, struc
         return;
     offer->digest = digest_of(found, unread);
     offer->upload = MAX(dated->upload, submission_order(who));
-    offer->modified = who->source == FROM_MOODLE ? (double)dated->modified : 0;
+    /* Programs that pack a zip without its files' dates write 1980. */
+    const gint64 year_2000 = 946684800;
+    offer->modified =
+        who->source == FROM_MOODLE && dated->modified > year_2000 ? (double)dated->modified : 0;
     if (!found->file)
         return;
     struct entry *entry = g_hash_table_lookup(search->entry_of, found->file);

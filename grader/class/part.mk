@@ -48,6 +48,15 @@ ifeq ($(SYSTEM),linux)
 $B/tests/class_%: LIBS = $(CLASS_LIBS)
 $(call tests,class,grader/class/tests,$B/obj/grader/class/tests/work.o $(CLASS_OBJECTS) $(PACK))
 
+.PHONY: test-term
+PROGRAMS += $B/tests/class_term
+$B/tests/class_term: $B/obj/grader/class/tests/term.o $B/obj/grader/class/tests/work.o \
+                      $(CLASS_OBJECTS) $(PACK) $(TEST_SUPPORT)
+	$Q$(LINK_WITH_CORE)
+
+test-term: $B/tests/class_term ## Run a term of 200 students, on models of Canvas and Moodle
+	@$B/tests/class_term
+
 INVENTED_CLASS := $B/obj/grader/class/similar/tests/invented.o $(CLASS_OBJECTS)
 $B/tests/similar_% $B/bench/similar: LIBS = $(CLASS_LIBS)
 $(call tests,similar,grader/class/similar/tests,$B/obj/grader/class/tests/work.o $(INVENTED_CLASS) $(PACK))

@@ -285,6 +285,7 @@ static void add_teammates(const struct finder *finder, const GPtrArray *senders)
             recipient = add_recipient(finder, recipient->row, member->person.name, "");
         if (!*recipient->email && g_regex_match(finder->address, email, 0, NULL))
             record_set(&recipient->email, email);
+        recipient->scores = member->apart ? member->apart : recipient->row;
     }
 }
 

@@ -44,6 +44,12 @@ char *run_path(const struct run *run, const char *format, ...) G_GNUC_PRINTF(2, 
 /* A text that changes whenever a file does. */
 char *run_stamp(const char *path);
 
+/* Fail if OUT is in a handout, or is one of the course's own folders. */
+bool run_check_place(const struct run *run, GError **error);
+
+/* Fail if writing to OUT would replace an input, or hide a part of it. */
+bool run_check_apart(const struct run *run, const char *input, GError **error);
+
 /* Mark OUT as the folder of this assignment's results, unless it holds something else. */
 bool run_claim(const struct run *run, GError **error);
 

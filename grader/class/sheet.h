@@ -49,6 +49,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 /* The first column whose header has this plain text; NO_COLUMN if there is none. */
 guint sheet_column(const struct sheet *sheet, const char *title);
 
+/* The same, for any row. */
+guint sheet_column_with(const struct sheet *sheet, guint row, const char *wanted);
+
+/* The number in "Participant 12", in any language; NULL for other text. */
+char *sheet_participant(const char *text);
+
 /* What an assignment's column is known by, from one export to the next. */
 char *sheet_column_key(const struct sheet *sheet);
 

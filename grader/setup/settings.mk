@@ -52,6 +52,7 @@ takes.test-lib          := $(checking)
 takes.test-sanitize     := $(checking)
 takes.coverage-project  := $(checking)
 takes.test-data         := EDITS SEED
+takes.test-term         := $(checking)
 takes.test-site         :=
 takes.test-quiz         := VERSIONS LESSON SEED
 takes.test-labs         := LESSON

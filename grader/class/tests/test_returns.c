@@ -258,23 +258,25 @@ START_TEST(brightspace_gets_its_own_folders_back)
 }
 END_TEST
 
-START_TEST(a_group_from_a_file_shares_its_page)
+START_TEST(a_group_from_a_file_shares_its_page_and_no_members_own_comment)
 {
     write_text("sheet.csv", "Student,ID,SIS Login ID,Section,Cut (9)\n"
                             "    Points Possible,,,,10\n"
                             "\"Lee, Ann\",11,ann@example.edu,A,\n"
                             "\"Roe, Bo\",12,bo@example.edu,A,\n");
     write_text("teams.csv", "group,student\nOwls,leeann_11\nOwls,bo@example.edu\n");
+    write_text("out/adjustments.csv", "student,add,comment\nann@example.edu,-1,Private\n");
     zip_up("class.zip", "leeann_11_501_top_p.c", right, "roebo_12_512_notes.md", "See Ann's", NULL);
     assert_run(0, GRADE "--from=class.zip --sheet=sheet.csv --column=Cut --groups=teams.csv");
     ck_assert_str_eq(upload(ZIP, canvas), "11: Lee, Ann\n");
     assert_left_out("Roe, Bo", "under another member");
     assert_left_out("roebo_12", "counts in its place");
-    assert_file_has("out/mail.csv", "\nann@example.edu,\"Lee, Ann\",leeann_11,10,10,,");
+    assert_file_has("out/mail.csv", "\nann@example.edu,\"Lee, Ann\",leeann_11,9,10,Private,");
     assert_file_has("out/mail.csv",
                     "\nbo@example.edu,\"Roe, Bo\",leeann_11,10,10,,feedback/leeann_11.html,no\n");
+    assert_run(1, "unzip -p " ZIP " | grep Private");
 
-    assert_run(0, GRADE "--from=class.zip");
+    assert_run(0, "rm out/adjustments.csv && " GRADE "--from=class.zip");
     assert_file_has("out/mail.csv", "\nbo@example.edu,bo@example.edu,leeann_11,10,10,");
 }
 END_TEST
@@ -334,7 +336,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, moodle_reads_the_zip_whatever_its_download_was_like);
     tcase_add_test(tests, a_moodle_groups_number_is_never_taken_for_a_participants);
     tcase_add_test(tests, brightspace_gets_its_own_folders_back);
-    tcase_add_test(tests, a_group_from_a_file_shares_its_page);
+    tcase_add_test(tests, a_group_from_a_file_shares_its_page_and_no_members_own_comment);
     tcase_add_test(tests, the_zip_is_current_or_absent);
     tcase_add_test(tests, other_classes_get_only_the_mail_list);
     return suite;

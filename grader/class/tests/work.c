@@ -55,17 +55,16 @@ TCase *add_class_case(Suite *suite, const char *name)
     return tests;
 }
 
-void zip_up(const char *path, ...)
+void zip_list(const char *path, const GPtrArray *pairs)
 {
     struct archive *writer = archive_write_new();
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0777);
     ck_assert_int_eq(archive_write_set_format_filter_by_ext(writer, path), ARCHIVE_OK);
     ck_assert_int_eq(archive_write_open_filename(writer, path), ARCHIVE_OK);
-    va_list args;
-    va_start(args, path);
-    for (const char *name; (name = va_arg(args, const char *));) {
-        const char *text = va_arg(args, const char *);
+    for (guint i = 0; i < pairs->len; i += 2) {
+        const char *name = pairs->pdata[i];
+        const char *text = pairs->pdata[i + 1];
         bool link = *text == '>';
         g_autoptr(GBytes) bytes = *text == '<' ? file_read_bytes(text + 1, SIZE_MAX, NULL)
                                                : g_bytes_new(text, link ? 0 : strlen(text));
@@ -82,8 +81,18 @@ void zip_up(const char *path, ...)
             archive_write_data(writer, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
         archive_entry_free(entry);
     }
-    va_end(args);
     ck_assert_int_eq(archive_write_free(writer), ARCHIVE_OK);
+}
+
+void zip_up(const char *path, ...)
+{
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new();
+    va_list args;
+    va_start(args, path);
+    for (char *text; (text = va_arg(args, char *));)
+        g_ptr_array_add(pairs, text);
+    va_end(args);
+    zip_list(path, pairs);
 }
 
 const json_t *result_of(const char *key)

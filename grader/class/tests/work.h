@@ -18,6 +18,7 @@ TCase *add_class_case(Suite *suite, const char *name);
 /* Write an archive from pairs of a path and its text, ending with NULL. A text that starts
  * with < names a file to copy, and one that starts with > is the target of a link. */
 void zip_up(const char *path, ...) G_GNUC_NULL_TERMINATED;
+void zip_list(const char *path, const GPtrArray *pairs);
 
 #define GRADE "\"$BIN/class\" grade --lesson=05 --out=out "
 
