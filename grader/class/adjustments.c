@@ -210,6 +210,14 @@ static bool read_row(const struct adjustment_file *file, struct adjustment *row,
     return !(row->set < 0) || fail_with(error, "a score cannot be set below 0");
 }
 
+static bool says_nothing(const struct typed *typed, guint row)
+{
+    for (guint column = 0; column < table_width(typed->rows, row); column++)
+        if (!sheet_is_blank(table_text(typed->rows, row, column)))
+            return false;
+    return true;
+}
+
 /* A spreadsheet's last row may add up the others. */
 static bool is_sum(const struct adjustment_file *file)
 {
@@ -218,7 +226,7 @@ static bool is_sum(const struct adjustment_file *file)
     if (!typed_is(typed, row, file->columns[COLUMN_STUDENT], "(grand )?totals?|sum"))
         return false;
     while (++row < typed->rows->len)
-        if (!typed_is_empty(typed, row))
+        if (!says_nothing(typed, row))
             return false;
     return true;
 }
@@ -249,7 +257,7 @@ static bool read_adjustments(const struct run *run, const char *path, GPtrArray 
         if (file.row == header || repeats_header(&file)) {
             fine = read_header(&file, error);
             file.order = fine && file.row == header ? order_in(&file) : file.order;
-        } else if (!typed_is_empty(typed, file.row) && !is_sum(&file)) {
+        } else if (!says_nothing(typed, file.row) && !is_sum(&file)) {
             g_ptr_array_add(rows, record_new(&adjustment_schema));
             fine = read_row(&file, rows->pdata[rows->len - 1], error);
         }

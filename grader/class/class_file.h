@@ -24,6 +24,7 @@ struct row {
     enum state state;
     double score, max_score; /* the final score; NaN for STATE_ERROR and STATE_EXCUSED */
     double grader_score, deduction;
+    double lessons_score; /* after the lessons' own adjustments; it is not saved */
     struct standing standing;
 
     GPtrArray *doubts;

@@ -114,8 +114,8 @@ char *timing_words(const struct student *who, const struct standing *standing)
     int days = standing->late_days;
     switch (standing->timing) {
     case TIMING_LATE:
-        return g_strdup_printf("Handed in late, on %s. It was due on %s, so %d day%s begun.", time,
-                               due, days, days == 1 ? " had" : "s had");
+        return g_strdup_printf("Handed in on %s, and due on %s. That counts as %d day%s late.",
+                               time, due, days, days == 1 ? "" : "s");
     case TIMING_LATE_UNTIMED:
         return g_strdup("Handed in late. The download does not say by how much.");
     case TIMING_IN_GRACE:

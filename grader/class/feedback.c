@@ -58,11 +58,19 @@ static void add_reckoning(GString *page, const struct row *row, const GPtrArray 
         g_strdup_printf("Late: %s%% of %s points", figure(row->standing.late_percent).text,
                         figure(row->max_score).text);
     add_adjustments(steps, row, lessons, false);
+    size_t of_lessons = steps->len;
     if (row->deduction > 0)
         add_step(steps, late, "", signed_figure(-row->deduction).text);
     add_adjustments(steps, row, lessons, true);
     if (steps->len == 0)
         return;
+    /* A lesson that is set or excused changes the total by an amount that its own line cannot show.
+     */
+    if (of_lessons > 0 && !isnan(row->score) && row->lessons_score != row->score) {
+        g_autoptr(GString) so_far = g_string_new(NULL);
+        add_step(so_far, "The lessons together", "", figure(row->lessons_score).text);
+        g_string_insert(steps, (gssize)of_lessons, so_far->str);
+    }
     html_add(page, "<table class=\"reckoning\">\n");
     add_step(page, "The grader's score", "", score_figure(row->grader_score).text);
     g_string_append(page, steps->str);

@@ -71,6 +71,7 @@ static void apply_standing(struct row *row, const GPtrArray *verdicts)
         return;
     }
     sum *= out_of > 0 ? row->max_score / out_of : 1;
+    row->lessons_score = points_round(sum);
     if (isnan(whole.set))
         row->deduction = points_round(MIN(row->max_score * standing->late_percent / 100, sum));
     row->score =

@@ -206,7 +206,7 @@ static void add_adjusted(GString *page, const struct run *run)
             g_autofree char *timing = timing_words(&row->student, &row->standing);
             html_add(page,
                      "<tr><td><bdi>%s</bdi><td class=\"n\">%s<td class=\"n\">%s<td class=\"n\">%s"
-                     "<td class=\"n\"><b>%s</b><td><span class=\"comment\">%s</span> "
+                     "<td class=\"n\"><b>%s</b><td><div class=\"comment\">%s</div>"
                      "<span class=\"quiet\">%s</span>\n",
                      row->student.name, score_figure(row->grader_score).text,
                      signed_figure(row_adjustment(row)).text, signed_figure(-row->deduction).text,

@@ -58,6 +58,19 @@ static void note_timing(const struct run *run, const struct row *row, GString *u
         g_string_append_printf(untimed, "%s%s", untimed->len ? ", " : "", key);
 }
 
+/* A score that was set for work which has since been mended would otherwise stand unnoticed. */
+static void note_set_lower(const struct run *run, const struct row *row, const char *about)
+{
+    FOR_EACH (const struct adjustment, adjustment, row->standing.adjustments) {
+        const struct row_lesson *lesson = records_find(row->lessons, adjustment->lesson);
+        double earned = lesson ? lesson->grader_score : row->grader_score;
+        if (adjustment->set < earned - 0.005)
+            note_add(run->notes, about, "The adjustments set %s to %s, and the work now earns %s.",
+                     lesson ? lesson->id : "the total", figure(adjustment->set).text,
+                     figure(earned).text);
+    }
+}
+
 static void note_standings(const struct run *run)
 {
     g_autoptr(GString) untimed = g_string_new(NULL);
@@ -67,6 +80,7 @@ static void note_standings(const struct run *run)
             const char *about = lists[i] == run->rows ? row->student.key : row->student.name;
             if (lists[i] == run->rows)
                 note_timing(run, row, untimed);
+            note_set_lower(run, row, about);
             if (row->score > row->max_score && row->state == STATE_GRADED)
                 note_add(run->notes, about,
                          "The adjustments give %s, which is more than the %s points "

@@ -125,12 +125,11 @@ static void offer_brackets(const struct slip_search *search, const char *open, c
         bool cuts_call = token_is(token + 1, "( [ . ->");
         if (surplus > 0 && ends_value(token) && !cuts_call)
             offer_after(search, at, close, last - at);
-        if (surplus < 0 && !ends_value(token) != !is_operand(token) &&
-            (is_operand(token + 1) || token[1].kind == TOKEN_KEYWORD ||
-             token_is(token + 1, "( ! -")))
-            offer_after(search, at, open, at - first);
-        if (surplus < 0 && is_operand(token) && is_operand(token + 1))
-            offer_after(search, at, open, 0);
+        bool called = token->kind == TOKEN_NAME || token_is(token, "if for while switch sizeof");
+        bool starts = is_operand(token + 1) || token[1].kind == TOKEN_KEYWORD;
+        if (surplus < 0 && (called || !ends_value(token)) &&
+            (starts || token_is(token + 1, "( ) ! - * &")))
+            offer_after(search, at, open, at - first + (called && starts ? 0 : NEARBY));
         if (token_is(token, surplus > 0 ? open : close))
             offer_instead(search, at, "", 1 + last - at);
     }
@@ -183,8 +182,10 @@ static void offer_separators(const struct slip_search *search)
             offer_after(search, at, ";", RANK_USUAL + distance);
         else if (ends && (next_starts || token_is(token + 1, "++ --")))
             offer_after(search, at, ";", RANK_LESS_USUAL + distance);
-        if (ends && next_starts && !starts_line(search, at + 1))
+        if (ends && next_starts)
             offer_after(search, at, ",", RANK_LESS_USUAL + distance);
+        else if (ends && token_is(token + 1, "( { - * &"))
+            offer_after(search, at, ",", RANK_RARE + distance);
         if (token_is(token, ": , ."))
             offer_instead(search, at, ";", RANK_LESS_USUAL + distance);
         if (token_is(token, "; ."))
@@ -258,6 +259,11 @@ static void offer_spellings(const struct slip_search *search, const char *messag
         for (guint i = 0; i < count; i++)
             if (is_misspelling(token->text, known[i]))
                 offer_instead(search, at, known[i], blamed ? RANK_USUAL : RANK_RARE);
+        /* The name may be right, and its declaration misspelt. */
+        for (int before = at - 1; blamed && before >= MAX(at - 10 * NEARBY, 0); before--)
+            if (search->tokens[before].kind == TOKEN_NAME &&
+                is_misspelling(search->tokens[before].text, token->text))
+                offer_instead(search, before, token->text, RANK_USUAL + 1);
     }
 }
 

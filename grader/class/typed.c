@@ -25,14 +25,6 @@ bool typed_is(const struct typed *typed, guint row, guint column, const char *pa
     return match != NULL;
 }
 
-bool typed_is_empty(const struct typed *typed, guint row)
-{
-    for (guint column = 0; column < table_width(typed->rows, row); column++)
-        if (*table_text(typed->rows, row, column))
-            return false;
-    return true;
-}
-
 char *typed_place(const struct typed *typed, guint row)
 {
     g_autofree char *path = text_safe(typed->path);

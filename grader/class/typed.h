@@ -29,8 +29,6 @@ char *typed_title(const struct typed *typed, guint row, guint column);
 /* Whether such a title matches the whole of a pattern. */
 bool typed_is(const struct typed *typed, guint row, guint column, const char *pattern);
 
-bool typed_is_empty(const struct typed *typed, guint row);
-
 /* "PATH, row 7", with the number that a spreadsheet shows, for the start of a message. */
 char *typed_place(const struct typed *typed, guint row);
 

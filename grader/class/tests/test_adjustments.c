@@ -63,6 +63,7 @@ START_TEST(adjustments_reach_every_output_and_outlast_a_regrade)
         assert_grade("roeann_1", "05-top-p", "8.5");
         assert_grade("roeann_1", "grader_score", "10");
         assert_grade("roeann_1", "adjustment", "-1.5");
+        assert_has(output, "set the total to 7, and the work now earns 10");
         assert_grade("leekim_3", "state", "excused");
         assert_grade("Wu, Cy", "score", "4");
         assert_entered("1", "17");
