@@ -25,7 +25,8 @@ enum {
 enum verdict {
     DRAW_USABLE,
     DRAW_FAILED, /* with an error */
-    DRAW_PASSED_OVER,
+    DRAW_REPEATED,
+    DRAW_WORN_RANK,
     DRAW_UNPRINTABLE,
     DRAW_ALIKE,
     DRAW_AT_BOUNDARY,
@@ -50,7 +51,8 @@ struct drawer {
     guint ranks[OPTIONS]; /* how often the right option was the smallest, and so on */
     /* The version that is being drawn. */
     struct listing *subject; /* the code whose result it is about */
-    int passed_over;
+    int counts[VERDICTS];    /* of its draws so far */
+    bool scarce;             /* usable draws are so few that the next one will do */
     GError **error;
 };
 
@@ -93,27 +95,36 @@ static struct answer *run_nudged(const struct drawer *drawer, struct listing *li
     return run_listing(drawer, listing, test, &call);
 }
 
-/* Move each double of the stem in turn. One that would cross 0 stays, since 0 is often a rule. */
+/* Move one input down and up. One that would cross 0, as a probability may not, goes up twice. */
+static enum verdict check_boundary(const struct drawer *drawer, struct listing *listing,
+                                   const struct test *test, size_t arg, size_t element,
+                                   const struct answer *answer)
+{
+    bool crosses = fabs(value_number(test->call.in[arg], TYPE_DOUBLE, element)) <= NUDGE;
+    g_autoptr(Answer) higher = run_nudged(drawer, listing, test, arg, element, NUDGE);
+    g_autoptr(Answer) other =
+        higher ? run_nudged(drawer, listing, test, arg, element, crosses ? 2 * NUDGE : -NUDGE)
+               : NULL;
+    if (!other)
+        return DRAW_FAILED;
+    bool smooth = crosses ? answer_is_between(higher, answer, other)
+                          : answer_is_between(answer, other, higher);
+    return smooth ? DRAW_USABLE : DRAW_AT_BOUNDARY;
+}
+
+/* Likewise each double of the stem in turn. */
 static enum verdict check_boundaries(const struct drawer *drawer, struct listing *listing,
                                      const struct test *test, const struct answer *stem,
                                      const struct answer *answer)
 {
     const struct call *call = &test->call;
+    enum verdict verdict = DRAW_USABLE;
     for (size_t arg = 0; arg < call->function->count; arg++) {
         bool moves = stem->inputs[arg] && call->function->args[arg].type == TYPE_DOUBLE;
-        for (size_t i = 0; moves && i < call->counts[arg]; i++) {
-            if (fabs(value_number(call->in[arg], TYPE_DOUBLE, i)) <= NUDGE)
-                continue;
-            g_autoptr(Answer) lower = run_nudged(drawer, listing, test, arg, i, -NUDGE);
-            g_autoptr(Answer) higher =
-                lower ? run_nudged(drawer, listing, test, arg, i, NUDGE) : NULL;
-            if (!higher)
-                return DRAW_FAILED;
-            if (!answer_is_between(answer, lower, higher))
-                return DRAW_AT_BOUNDARY;
-        }
+        for (size_t i = 0; moves && verdict == DRAW_USABLE && i < call->counts[arg]; i++)
+            verdict = check_boundary(drawer, listing, test, arg, i, answer);
     }
-    return DRAW_USABLE;
+    return verdict;
 }
 
 static void add_choice(struct item *item, const char *text, bool right, const char *lead,
@@ -193,7 +204,7 @@ static GPtrArray *shuffled_listings(const struct drawer *drawer)
 static bool is_repeat(const struct drawer *drawer, const struct answer *stem,
                       const struct answer *answer)
 {
-    return drawer->passed_over < PATIENCE_WITH_REPEATS &&
+    return !drawer->scarce && drawer->counts[DRAW_REPEATED] < PATIENCE_WITH_REPEATS &&
            (g_hash_table_contains(drawer->stems, stem->html->str) ||
             g_strcmp0(drawer->last_answer, answer->html->str) == 0);
 }
@@ -204,7 +215,8 @@ static bool is_worn_rank(const struct drawer *drawer, guint rank)
     guint others = 0;
     for (size_t other = 0; other < OPTIONS; other++)
         others += other == rank ? 0 : drawer->ranks[other];
-    return 2 * drawer->ranks[rank] > others && drawer->passed_over < PATIENCE_WITH_RANKS;
+    return 2 * drawer->ranks[rank] > others && !drawer->scarce &&
+           drawer->counts[DRAW_WORN_RANK] < PATIENCE_WITH_RANKS;
 }
 
 /* The options of "work out the result" and "say what this code gives". */
@@ -232,8 +244,10 @@ static enum verdict offer_results(struct drawer *drawer, const struct test *test
     if (rank == OPTIONS)
         return DRAW_ALIKE;
     const struct answer *right = chosen[0]->answer;
-    if (is_repeat(drawer, stem, right) || is_worn_rank(drawer, rank))
-        return DRAW_PASSED_OVER;
+    if (is_worn_rank(drawer, rank))
+        return DRAW_WORN_RANK;
+    if (is_repeat(drawer, stem, right))
+        return DRAW_REPEATED;
     enum verdict verdict = check_boundaries(drawer, drawer->subject, test, stem, right);
     if (verdict != DRAW_USABLE)
         return verdict;
@@ -272,7 +286,7 @@ static enum verdict offer_changes(struct drawer *drawer, const struct test *test
     if (!answers_are_apart(wrong, right))
         return DRAW_ALIKE;
     if (is_repeat(drawer, stem, right))
-        return DRAW_PASSED_OVER;
+        return DRAW_REPEATED;
 
     add_change(item, faulty->changed, solution, faulty->mistake);
     g_autoptr(GPtrArray) listings = shuffled_listings(drawer);
@@ -371,17 +385,15 @@ static bool draw_item(struct drawer *drawer, struct bank *bank)
     struct item *item = record_new(&item_schema);
     g_ptr_array_add(bank->items, item);
     choose_subject(drawer);
-    drawer->passed_over = 0;
-    int counts[VERDICTS] = {0};
+    int *counts = memset(drawer->counts, 0, sizeof drawer->counts);
     enum verdict commonest = DRAW_ALIKE;
     for (int draws = 0; draws < MAX_DRAWS; draws++) {
+        drawer->scarce = draws > MAX_DRAWS / 3;
         enum verdict verdict = try_draw(drawer, item);
         bank->draws++;
         if (verdict == DRAW_USABLE || verdict == DRAW_FAILED)
             return verdict == DRAW_USABLE;
-        /* Where usable draws are scarce, the next one will do. */
-        drawer->passed_over += verdict == DRAW_PASSED_OVER || draws > MAX_DRAWS / 10;
-        if (verdict_reasons[verdict] && ++counts[verdict] > counts[commonest])
+        if (++counts[verdict] > counts[commonest] && verdict_reasons[verdict])
             commonest = verdict;
     }
     const struct mistake *mistake = drawer->subject->mistake;
