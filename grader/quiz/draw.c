@@ -309,7 +309,8 @@ static enum verdict offer_changes(struct drawer *drawer, const struct test *test
     g_string_append_printf(symptom,
                            "<p class=\"got\">As it is: %s</p>\n"
                            "<p class=\"expected\">As it should be: %s</p>\n"
-                           "<p>One line is faulty. Which change mends the function?</p>\n",
+                           "<p>You need not check these results. One line is faulty. Which change "
+                           "mends the function?</p>\n",
                            wrong->html->str, right->html->str);
     enum verdict verdict = check_boundaries(drawer, solution, test, stem, right);
     return verdict == DRAW_USABLE ? check_boundaries(drawer, faulty, test, stem, wrong) : verdict;
