@@ -309,7 +309,7 @@ static enum verdict offer_changes(struct drawer *drawer, const struct test *test
     g_string_append_printf(symptom,
                            "<p class=\"got\">As it is: %s</p>\n"
                            "<p class=\"expected\">As it should be: %s</p>\n"
-                           "<p>You need not check these results. One line is faulty. Which change "
+                           "<p>These results need no checking. One line is faulty. Which change "
                            "mends the function?</p>\n",
                            wrong->html->str, right->html->str);
     enum verdict verdict = check_boundaries(drawer, solution, test, stem, right);
