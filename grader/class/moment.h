@@ -1,4 +1,5 @@
-/* Dates and times, as people type them and as spreadsheets and services write them. */
+/* Dates and times, as an instructor types them and as a spreadsheet writes them back.
+ * dates.h reads those in the services' file names, in other languages too. */
 #ifndef CLASS_MOMENT_H
 #define CLASS_MOMENT_H
 

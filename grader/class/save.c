@@ -2,6 +2,7 @@
 
 #include "class/marks.h"
 #include "class/match.h"
+#include "class/moment.h"
 #include "class/page.h"
 #include "class/seal.h"
 #include "core/base/files.h"
@@ -38,7 +39,8 @@ static void describe_student(const struct run *run, struct student *who)
         sheet_describe(run->sheet, who);
     g_autoptr(GDateTime) submitted =
         due && who->source != FROM_MOODLE
-            ? time_parse_in(who->submitted, g_date_time_get_timezone(due))
+            ? moment_parse(who->submitted, (struct assumed){.zone = g_date_time_get_timezone(due)},
+                           NULL)
             : NULL;
     if (submitted)
         who->late = g_date_time_to_unix(submitted) > g_date_time_to_unix(due);

@@ -1,5 +1,6 @@
 #include "class/student.h"
 
+#include "class/moment.h"
 #include "class/sheet.h"
 #include "core/base/text.h"
 
@@ -83,22 +84,11 @@ bool names_share_a_word(const char *a, const char *b)
     return shared;
 }
 
-GDateTime *time_parse_in(const char *text, GTimeZone *zone)
-{
-    /* A deadline of 23:59 lasts to the end of that minute. */
-    g_autofree char *whole = text_replace(text, "([ T]\\d\\d:\\d\\d)(?!:)", "\\1:59.999999");
-    g_autofree char *iso = text_replace(whole, " +(?=[-+Z])", "");
-    return g_date_time_new_from_iso8601(iso, zone);
-}
-
-GDateTime *time_parse(const char *text)
-{
-    return time_parse_in(text, NULL);
-}
-
 guint64 submission_order(const struct student *who)
 {
-    g_autoptr(GDateTime) time = who->source == FROM_GRADESCOPE ? time_parse(who->submitted) : NULL;
+    g_autoptr(GDateTime) time = who->source == FROM_GRADESCOPE
+                                    ? moment_parse(who->submitted, (struct assumed){0}, NULL)
+                                    : NULL;
     return time ? (guint64)MAX(g_date_time_to_unix(time), 0) : 0;
 }
 

@@ -24,7 +24,7 @@ struct student {
     enum source source;
     bool late;
     bool id_unsure; /* the id may be the number at the end of a group's name */
-    /* When the work was handed in, for time_parse_in; "" if the service does not say. It is ISO
+    /* When the work was handed in, for moment_parse; "" if the service does not say. It is ISO
      * 8601 with no more than the service gives, so it may lack the seconds and the zone. */
     char *submitted;
     char *attachment;   /* Canvas's number for a file of the submission, which feedback must name */
@@ -59,12 +59,6 @@ bool names_share_a_word(const char *a, const char *b);
 
 /* A pattern for what the name of a group often holds. */
 #define GROUP_WORD "(?:team|gr(?:oup|upp|upo)[eo]?|quipe|pair)"
-
-/* A time with its zone, as Gradescope writes it, perhaps without seconds. NULL for other text. */
-GDateTime *time_parse(const char *text);
-
-/* The same, but a time that names no zone is read in this one. */
-GDateTime *time_parse_in(const char *text, GTimeZone *zone);
 
 /* A number that is higher for a later submission to Gradescope; 0 for other work. */
 guint64 submission_order(const struct student *who);

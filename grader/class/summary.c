@@ -240,6 +240,7 @@ static void diagnose_class(struct run *run, const struct class_file *file, const
     g_autofree char *path = run_path(run, CLASS_FILE);
     g_autofree char *before = run_stamp(path);
     diagnoses_add(run);
+    groups_mark(run);
     g_autofree char *after = run_stamp(path);
     g_autofree char *page = strcmp(before, after) == 0 ? overview_page(run, moved) : NULL;
     GError *error = NULL;
