@@ -69,17 +69,38 @@ static bool assign_rows(const struct run *run, const struct people *people, GErr
                      problems->str, count > 20 ? "There are more.\n" : "");
 }
 
-/* A member's own adjustments come after their group's, and so prevail. */
+/* Add a copy of an adjustment, for the work that it met first: that of `row`, unless the row has it
+ * from an earlier run. */
+static void add_adjustment(struct standing *standing, const struct adjustment *adjustment,
+                           const struct row *row)
+{
+    struct adjustment *copy = record_copy(adjustment);
+    g_autofree char *hash = row ? row_work_hash(row, adjustment) : NULL;
+    record_set(&copy->made_for, hash);
+    FOR_EACH (const struct adjustment, old, hash ? row->standing.adjustments : NULL)
+        if (*old->made_for && strcmp(old->lesson, copy->lesson) == 0 &&
+            !islessgreater(old->set, copy->set) && strcmp(old->submitted, copy->submitted) == 0 &&
+            strcmp(old->comment, copy->comment) == 0)
+            record_set(&copy->made_for, old->made_for);
+    g_ptr_array_add(standing->adjustments, copy);
+}
+
+/* A member's own adjustments come after their group's, and so prevail. work is the position of the
+ * submission, or NOBODY. */
 static struct standing *standing_of(const struct run *run, const struct people *people,
-                                    const struct person *person, const struct student *who)
+                                    const struct person *person, int work,
+                                    const struct student *who)
 {
     struct standing *standing = record_new(&standing_schema);
-    const struct person *group =
-        person->member && person->work >= 0 ? people->owners->pdata[person->work] : NULL;
+    const struct row *row = work >= 0 ? run->rows->pdata[work] : NULL;
+    const struct person *group = person->member && row ? people->owners->pdata[work] : NULL;
     FOR_EACH (const struct adjustment, adjustment, group ? group->adjustments : NULL)
-        g_ptr_array_add(standing->adjustments, record_copy(adjustment));
+        add_adjustment(standing, adjustment, row);
     FOR_EACH (const struct adjustment, adjustment, person->adjustments)
-        g_ptr_array_add(standing->adjustments, record_copy(adjustment));
+        add_adjustment(standing, adjustment, row);
+    if (row)
+        record_set(&standing->group,
+                   ((const struct group_work *)run->groups->works->pdata[work])->group);
     deadline_apply(&run->deadline, who, standing);
     return standing;
 }
@@ -116,7 +137,7 @@ static bool change_standings(struct run *run, const struct people *people, GErro
     for (guint i = 0; i < run->rows->len; i++) {
         const struct row *row = run->rows->pdata[i];
         g_autorecord struct standing *standing =
-            standing_of(run, people, people->owners->pdata[i], &row->student);
+            standing_of(run, people, people->owners->pdata[i], (int)i, &row->student);
         if (row->state != STATE_ERROR && !standing_equal(standing, &row->standing)) {
             g_array_append_val(positions, i);
             g_ptr_array_add(standings, g_steal_pointer(&standing));
@@ -160,7 +181,7 @@ static void add_apart(struct run *run, const struct people *people, const struct
     if (!result)
         return;
     struct student *who = &result->student;
-    g_autorecord struct standing *standing = standing_of(run, people, person, who);
+    g_autorecord struct standing *standing = standing_of(run, people, person, person->work, who);
     g_autofree char *id =
         person->sheet_row >= 0 ? sheet_person(run->sheet, (guint)person->sheet_row) : NULL;
     standing_assign(&result->standing, standing);

@@ -1,9 +1,11 @@
 #include "class/adjustments.h"
 
 #include "class/moment.h"
+#include "class/sheet.h"
 #include "class/typed.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/verdict/locate.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,14 +27,16 @@ enum {
     COMMENT_BYTES = 20000
 };
 
-static const char *const column_titles[] = {"students?",
-                                            "lessons?",
-                                            "add(ed)?( points)?",
-                                            "set( points| score| to)?",
-                                            "due( date)?|extension",
-                                            "submitted",
-                                            "excused?",
-                                            "comments?"};
+static const char *const column_titles[COLUMNS] = {
+    [COLUMN_STUDENT] = "students?",
+    [COLUMN_LESSON] = "(lesson|exercise|part|problem|question|task)s?( (number|name|id))?",
+    [COLUMN_ADD] = "add(ed)?( points)?",
+    [COLUMN_SET] = "set( points| score| to)?",
+    [COLUMN_DUE] = "(new )?(due|deadline|extension)( date)?|extended( to| until)?",
+    [COLUMN_SUBMITTED] = "submitted",
+    [COLUMN_EXCUSED] = "excused?",
+    [COLUMN_COMMENT] = "comments?|feedback",
+};
 
 /* One file as it is read. */
 struct adjustment_file {
@@ -72,6 +76,7 @@ static bool read_header(struct adjustment_file *file, GError **error)
                 "(bonus|extra|adjustment|deduction|penalty|override)s?( points)?|points|score"))
             return fail_with(error, "the column \"%s\" is unclear. Call it \"add\" or \"set\"",
                              title);
+        guint before = found;
         for (guint i = 0; i < COLUMNS; i++) {
             if (!typed_is(typed, file->row, column, column_titles[i]))
                 continue;
@@ -80,6 +85,9 @@ static bool read_header(struct adjustment_file *file, GError **error)
             file->columns[i] = column;
             found++;
         }
+        if (*title && found == before)
+            note_add(file->run->notes, locate_base_name(typed->path),
+                     "The column \"%s\" is passed over.", title);
     }
     return (file->columns[COLUMN_STUDENT] != NO_COLUMN && found > 1) ||
            fail_with(error, "the header needs \"student\", and some of \"lesson\", \"add\", "
@@ -270,14 +278,15 @@ static bool read_adjustments(const struct run *run, const char *path, GPtrArray 
     return true;
 }
 
-/* The files whose names start with "adjustment", and those in such a folder. Editors' locks and
+/* The files whose names have "adjustment" in them, and those in such a folder. Editors' locks and
  * backups are passed over. */
 static void find_files(const char *folder, bool any, GPtrArray *paths)
 {
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *wanted = text_match(name, any ? "^([^.~#])" : "(?i)^(adjustment)");
+        g_autofree char *wanted =
+            text_match(name, any ? "^([^.~#])" : "(?i)^(?![.~#]).*(adjustment)");
         g_autofree char *backup = text_match(name, "(?i)(~|\\.(bak|orig|old|tmp|swp))\\z");
         if (!wanted || backup)
             continue;

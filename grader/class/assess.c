@@ -52,6 +52,8 @@ static void carry_over(const struct assessment *assessment, const struct student
         g_ptr_array_unref(who->members);
         who->members = g_ptr_array_ref(was->members);
     }
+    if (!*who->email)
+        record_set(&who->email, was->email);
     if (*was->unsubmitted)
         record_set(&who->unsubmitted, was->unsubmitted);
     if (assessment->has_older || (assessment->keeps_earlier && was->late))

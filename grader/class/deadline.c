@@ -7,11 +7,12 @@ bool deadline_read(struct deadline *deadline, const struct assignment *assignmen
                    const char *typed, GError **error)
 {
     const char *text = typed ? typed : assignment ? assignment->due : "";
+    const char *name = assignment ? assignment->name : "";
     *deadline = (struct deadline){.rule = assignment ? assignment->late : (struct late_rule){0}};
     if (!typed && !*text)
         return deadline->rule.percent + deadline->rule.percent_per_day == 0 ||
                fail_with(error, "%s, assignment %s: a late rule needs a \"due\" time.", COURSE_FILE,
-                         assignment->name);
+                         name);
     g_autoptr(GError) cause = NULL;
     deadline->due = moment_parse(text, (struct assumed){.to_the_end = true}, &cause);
     if (cause && typed)
@@ -19,8 +20,8 @@ bool deadline_read(struct deadline *deadline, const struct assignment *assignmen
                          "DUE needs a date, a time and a zone, as in "
                          "DUE='2027-01-15 23:59 -08:00': %s.",
                          cause->message);
-    return !cause || fail_with(error, "%s, assignment %s: due = %s: %s.", COURSE_FILE,
-                               assignment->name, text, cause->message);
+    return !cause || fail_with(error, "%s, assignment %s: due = %s: %s.", COURSE_FILE, name, text,
+                               cause->message);
 }
 
 const char *submission_time(const struct student *who, const struct standing *standing)

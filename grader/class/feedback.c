@@ -94,6 +94,11 @@ char *feedback_page(const struct run *run, const struct student_result *result,
     else
         html_add(page, "<p class=\"total\"><b>%s</b> of %s points</p>\n",
                  score_figure(row->score).text, score_figure(row->max_score).text);
+    if (*row->standing.group)
+        html_add(page,
+                 "<p class=\"quiet\">This is the score of the group <bdi>%s</bdi>. The gradebook "
+                 "has each member's own.</p>\n",
+                 row->standing.group);
     if (timing)
         html_add(page, "<p class=\"quiet\">%s%s</p>\n", timing,
                  row_is_late(row) && row->deduction == 0 ? " This score is before any deduction."

@@ -255,10 +255,11 @@ static bool may_replace(struct filler *filler, guint row, const struct cell_hist
     if (!blank && isnan(sheet_number(old)))
         note_add(filler->notes, key, "Not entered: the sheet says \"%s\", which is kept.", old);
     else if (!blank && entered_position(history, old) < 0)
-        note_conflict(filler->notes, key,
-                      "The sheet has %s, which nextok did not enter, so it is kept. The work "
-                      "scores %s.",
-                      old, figure(score).text);
+        note_conflict(
+            filler->notes, key,
+            "The sheet has %s, which nextok did not enter, so it is kept. The work "
+            "scores %s. Their page says so too, unless you \"set\" your score in the adjustments.",
+            old, figure(score).text);
     else if (*history->by_hand)
         note_conflict(filler->notes, key,
                       "Not entered: an earlier sheet showed that the score was changed by hand, to "
@@ -362,12 +363,22 @@ static char *fill_grade(struct filler *filler, guint row, struct cell_history *h
         filler->filling->matched++;
         return g_strdup(history->typed);
     }
-    if (!student)
+    const char *old = table_text(sheet->rows, row, sheet->grade);
+    bool has_no_work = student ? student->state == STATE_MISSING : filler->owners[row] == NOBODY;
+    if (has_no_work && entered_is_latest(history, old))
+        note_conflict(
+            filler->notes, about,
+            "The sheet has %s from an earlier run, and no work or adjustment gives that any "
+            "more. Remove it in the gradebook, or \"set\" it.",
+            old);
+    else if (!student)
         note_add(filler->notes, about, "In the sheet as %s, with %s. The row is unchanged.", id,
                  filler->owners[row] == NOBODY ? "no submission" : "more than one submission");
-    const char *old = table_text(sheet->rows, row, sheet->grade);
     if (student && student->state == STATE_EXCUSED && !isnan(sheet_number(old)))
-        note_add(filler->notes, about, "Excused, so the row is left alone. It has %s.", old);
+        note_conflict(
+            filler->notes, about,
+            "Excused, but the sheet has %s, which is left alone. Excuse them in the gradebook too.",
+            old);
     /* The other states have notes of their own. */
     return student && student->state == STATE_GRADED ? enter_score(filler, row, history, student)
                                                      : NULL;

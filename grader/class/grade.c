@@ -9,10 +9,12 @@
 #include "class/table.h"
 #include "core/base/files.h"
 #include "core/base/pool.h"
+#include "core/pack/tables.h"
 #include "core/verdict/picture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -43,12 +45,29 @@ static void job_done(size_t index, void *row, void *data)
     progress_advance(&batch->progress);
 }
 
+/* Visible cases that were edited count only once `make tables` has run. The check takes seconds,
+ * so it is made only for cases that are newer than their table by more than a checkout takes. */
+static bool check_tables(const struct run *run, GError **error)
+{
+    g_autoptr(GPtrArray) edited = g_ptr_array_new();
+    FOR_EACH (struct lesson, lesson, run->lessons) {
+        g_autofree char *path = lesson_path(lesson, "lessons", "cases.json");
+        struct stat cases;
+        struct stat table;
+        if (lesson->has_solution && stat(path, &cases) == 0 && stat(lesson->table, &table) == 0 &&
+            cases.st_mtime > table.st_mtime + 2)
+            g_ptr_array_add(edited, lesson);
+    }
+    return edited->len == 0 || require_current_tables(run->grader, edited, error);
+}
+
 /* The cases and plug-ins are loaded first, so that all jobs share them. A run that was interrupted
  * resumes without help, since its verdicts are in the grader's cache. */
 static bool grade_students(struct run *run, const GPtrArray *students, GError **error)
 {
     struct grader *grader = run->grader;
-    if (!may_grade_others(grader, error) || !run_claim(run, error) || !returns_withdraw(run, error))
+    if (!may_grade_others(grader, error) || !check_tables(run, error) || !run_claim(run, error) ||
+        !returns_withdraw(run, error))
         return false;
     FOR_EACH (const struct lesson, lesson, run->lessons) {
         /* Drawing once loads the lesson's plug-in. */

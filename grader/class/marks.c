@@ -1,5 +1,7 @@
 #include "class/marks.h"
 
+#include "core/base/text.h"
+
 #include <math.h>
 
 static enum state result_state(const struct student_result *result)
@@ -80,6 +82,36 @@ static void apply_standing(struct row *row, const GPtrArray *verdicts)
         row->state = STATE_GRADED;
 }
 
+char *row_work_hash(const struct row *row, const struct adjustment *adjustment)
+{
+    if (!*adjustment->submitted && (!*adjustment->lesson || isnan(adjustment->set)))
+        return NULL;
+    g_autoptr(GString) files = g_string_new(NULL);
+    FOR_EACH (const struct row_lesson, lesson, row->lessons)
+        if (!*adjustment->lesson || strcmp(adjustment->lesson, lesson->id) == 0)
+            g_string_append_printf(files, "%s\n", lesson->sha256);
+    return text_hash(files->str);
+}
+
+/* A lesson's score or a time that was given for one file says nothing of the next. */
+static void doubt_outdated(struct row *row)
+{
+    if (row->state != STATE_GRADED || !isnan(standing_ruling(&row->standing, "").set))
+        return;
+    FOR_EACH (const struct adjustment, adjustment, row->standing.adjustments) {
+        g_autofree char *hash = row_work_hash(row, adjustment);
+        if (!hash || !*adjustment->made_for || strcmp(hash, adjustment->made_for) == 0)
+            continue;
+        row->state = STATE_REVIEW;
+        g_ptr_array_add(
+            row->doubts,
+            g_strdup_printf(
+                "The work has changed since the adjustments %s%s. Remove or correct that "
+                "row, or change its comment to let it stand.",
+                *adjustment->lesson ? "set " : "gave its time", adjustment->lesson));
+    }
+}
+
 struct row *row_new(const struct student_result *result)
 {
     struct row *row = record_new(&row_schema);
@@ -99,6 +131,7 @@ struct row *row_new(const struct student_result *result)
     bool settled = row->state == STATE_GRADED || row->state == STATE_EXCUSED;
     FOR_EACH (const char, doubt, settled ? NULL : result->doubts)
         g_ptr_array_add(row->doubts, g_strdup(doubt));
+    doubt_outdated(row);
     g_free(row->comment);
     row->comment = standing_comment(&row->standing);
     return row;

@@ -6,6 +6,9 @@
 
 struct row *row_new(const struct student_result *result);
 
+/* A hash of the work that an adjustment speaks of; NULL if it holds for any work. */
+char *row_work_hash(const struct row *row, const struct adjustment *adjustment);
+
 /* Whether the work counts as late, after any grace or extension. */
 bool row_is_late(const struct row *row);
 

@@ -404,6 +404,13 @@ void sheet_describe(const struct sheet *sheet, struct student *who)
         g_autofree char *submitted = time ? date_write(time, false) : NULL;
         record_set(&who->submitted, submitted);
     }
+    for (guint column = 0; match->kind == MATCH_PERSON && !*who->email && column < sheet->grade;
+         column++) {
+        const char *text = table_text(sheet->rows, first, column);
+        if (strchr(text, '@') && (sheet->email == NO_COLUMN || column == sheet->email) &&
+            sheet_find_id(sheet, text) == (int)first)
+            record_set(&who->email, text);
+    }
     g_autofree char *name = sheet_name(sheet, first);
     /* A blind worksheet in another language has the status where the name would be. */
     bool is_name = *name && (sheet->service != FROM_MOODLE || sheet->english ||

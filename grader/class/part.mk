@@ -6,7 +6,7 @@ CLASS_OBJECTS := $(call unit,grader/class,$(filter-out %/main.c,$(wildcard grade
 CLASS_OBJECTS += $(call unit,grader/class/similar)
 CLASS_LIBS = $(call package_libs,libarchive yaml-0.1) -lcsv
 TIDY_FLAGS += $(call package_flags,libarchive yaml-0.1)
-CLASS := $B/bin/class $(GRADING)
+CLASS := $B/bin/class $B/bin/author $(GRADING)
 
 $B/obj/grader/class/%.o: FLAGS = $(GRADER_FLAGS) $(call package_flags,libarchive yaml-0.1)
 $(CLASS_OBJECTS): | $(call needs,instructor)

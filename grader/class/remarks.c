@@ -58,7 +58,7 @@ static void note_timing(const struct run *run, const struct row *row, GString *u
         g_string_append_printf(untimed, "%s%s", untimed->len ? ", " : "", key);
 }
 
-/* A score that was set for work which has since been mended would otherwise stand unnoticed. */
+/* A score that was set before the cases were mended would otherwise stand unnoticed. */
 static void note_set_lower(const struct run *run, const struct row *row, const char *about)
 {
     FOR_EACH (const struct adjustment, adjustment, row->standing.adjustments) {

@@ -151,7 +151,12 @@ GString *repairs_table(const struct run *run)
         if (!broken->repair || !*broken->repair->words)
             continue;
         add_repair(table, broken);
-        open += broken->cell->score == 0 && broken->repair->score > 0;
+        double granted = standing_ruling(&broken->row->standing, broken->lesson->id).set;
+        open += isnan(granted) && broken->cell->score == 0 && broken->repair->score > 0;
+        if (fabs(granted - broken->repair->score) > 0.01)
+            note_add(run->notes, broken->row->student.key,
+                     "The adjustments set %s to %s, and its repair now earns %s.",
+                     broken->lesson->id, figure(granted).text, figure(broken->repair->score).text);
     }
     if (open > 0)
         note_add(run->notes, REPAIRS_FILE,

@@ -46,20 +46,50 @@ static void describe_student(const struct run *run, struct student *who)
         who->late = g_date_time_to_unix(submitted) > g_date_time_to_unix(due);
 }
 
+/* When the latest of a result's files was packed in a Moodle download, or 0. */
+static double downloaded_at(const struct student_result *result)
+{
+    double latest = 0;
+    FOR_EACH (const struct history, history, result->histories)
+        latest = MAX(latest, history->modified);
+    return latest;
+}
+
+/* Whether the worksheet's time has moved on since the last run, and the work has not. */
+static bool lags_behind(const struct student_result *result, const struct student_result *earlier)
+{
+    const struct student *was = earlier ? &earlier->student : NULL;
+    bool lags = was && was->source == FROM_MOODLE && *was->submitted && !*was->unsubmitted &&
+                strcmp(result->student.submitted, was->submitted) > 0 &&
+                downloaded_at(result) <= downloaded_at(earlier);
+    FOR_EACH (const struct history, history, lags ? result->histories : NULL) {
+        const struct history *old = records_find(earlier->histories, history->lesson);
+        lags &= old && strcmp(old->graded, history->graded) == 0;
+    }
+    return lags;
+}
+
 /* Doubt a Moodle download that is older than the submission which the worksheet tells of. */
-static void check_download_age(const struct sheet *sheet, struct student_result *result)
+static void check_download_age(const struct sheet *sheet, struct student_result *result,
+                               const struct student_result *earlier)
 {
     static const char doubt[] = "The worksheet dates the submission later than the download. "
                                 "Download the submissions again.";
     const double zones = 26 * 3600; /* neither time has a zone, and none are further apart */
-    double downloaded = 0;
+    struct student *who = &result->student;
+    double downloaded = downloaded_at(result);
     bool mended = false;
-    FOR_EACH (const struct history, history, result->histories) {
-        downloaded = MAX(downloaded, history->modified);
+    FOR_EACH (const struct history, history, result->histories)
         mended |= history->mended;
+    bool lags = !mended && lags_behind(result, earlier);
+    if (lags) {
+        who->late = earlier->student.late;
+        record_set(&who->submitted, earlier->student.submitted);
+        record_set(&who->status, earlier->student.status);
     }
-    if (downloaded > 0 && !mended &&
-        (double)sheet_submission_time(sheet, &result->student) > downloaded + zones &&
+    bool is_old =
+        downloaded > 0 && !mended && (double)sheet_submission_time(sheet, who) > downloaded + zones;
+    if ((lags || is_old) &&
         !g_ptr_array_find_with_equal_func(result->doubts, doubt, g_str_equal, NULL))
         g_ptr_array_add(result->doubts, g_strdup(doubt));
 }
@@ -79,7 +109,7 @@ struct row *student_save(const struct run *run, struct student_result *result,
     const char *key = result->student.key;
     describe_student(run, &result->student);
     if (run->sheet)
-        check_download_age(run->sheet, result);
+        check_download_age(run->sheet, result, earlier);
     if (run->assignment)
         record_set(&result->assignment, run->assignment->name);
     /* The page keeps its adjustments until run_adjust has looked at them again. */

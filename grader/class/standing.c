@@ -18,10 +18,12 @@ DEFINE_SCHEMA_WITH(adjustment_schema, struct adjustment, adjustment_clear,
                    {"due", TEXT_AT(struct adjustment, due)},
                    {"submitted", TEXT_AT(struct adjustment, submitted)},
                    {"excused", FLAG_AT(struct adjustment, excused)},
-                   {"comment", TEXT_AT(struct adjustment, comment)});
+                   {"comment", TEXT_AT(struct adjustment, comment)},
+                   {"made_for", TEXT_AT(struct adjustment, made_for)});
 
 DEFINE_SCHEMA(standing_schema, struct standing,
               {"adjustments", RECORDS_AT(struct standing, adjustments, adjustment_schema)},
+              {"group", TEXT_AT(struct standing, group)},
               {"timing", CHOICE_AT(struct standing, timing, timing_names)},
               {"deadline", TEXT_AT(struct standing, deadline)},
               {"late_days", INT_AT(struct standing, late_days)},

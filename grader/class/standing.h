@@ -12,6 +12,7 @@ struct adjustment {
     char *due, *submitted;
     bool excused;
     char *comment;
+    char *made_for; /* of a lesson's set score or a time: the hash of the work that it first met */
     /* These are not saved. */
     char *student; /* as it was typed */
     char *place;   /* the file and the row, for messages */
@@ -29,6 +30,7 @@ enum timing {
 
 struct standing {
     GPtrArray *adjustments; /* of struct adjustment */
+    char *group;            /* whose work it is; "" for one person's */
     enum timing timing;
     char *deadline; /* the student's own; "" unless it has a bearing */
     int late_days;

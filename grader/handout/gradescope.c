@@ -2,6 +2,7 @@
 #include "handout/handout.h"
 
 #include "core/pack/place.h"
+#include "core/pack/tables.h"
 #include "handout/contents.h"
 #include "handout/seed.h"
 

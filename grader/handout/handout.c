@@ -2,6 +2,7 @@
 #include "handout/handout.h"
 
 #include "core/course/editor.h"
+#include "core/pack/tables.h"
 #include "handout/pages.h"
 #include "handout/release.h"
 #include "handout/seed.h"

@@ -191,6 +191,43 @@ START_TEST(moodle_times_meet_the_late_rule)
 }
 END_TEST
 
+START_TEST(a_resubmission_that_was_not_downloaded_goes_to_review)
+{
+    static const char *const people[][4] = {{"Ann Roe", "", "15 January 2027, 10:00 PM", ""},
+                                            {"Bo Lee", "", "15 January 2027, 10:00 PM", ""}};
+    set_assignment("lessons = 05\\ndue = 2027-01-15 23:59 UTC\\nlate_percent = 10");
+    moodle_class(people, G_N_ELEMENTS(people));
+    assert_run(0, RUN_SHEET);
+    edit_text("sheet.csv", "15 January 2027, 10:00 PM", "16 January 2027, 9:00 AM");
+    for (int i = 0; i < 2; i++) {
+        assert_run(0, RUN_SHEET);
+        assert_grade("Ann Roe", "state", "review");
+        assert_grade("Bo Lee", "state", "graded");
+    }
+    assert_run(0, "echo '/* Later. */' >> work/Ann*/top_p.c && " RUN_SHEET);
+    assert_grade("Ann Roe", "state", "graded");
+    assert_grade("Ann Roe", "score", "9");
+}
+END_TEST
+
+START_TEST(what_nothing_backs_is_pointed_out)
+{
+    canvas_class("");
+    write_text("out/bo-adjustments.csv", "student,exercise,set,by\ncy,,4,Bo\n1,05,3,Bo\n");
+    assert_run(0, RUN_SHEET);
+    assert_has(output, "The column \"by\" is passed over.");
+    assert_grade("roeann_1", "05-top-p", "3");
+    assert_grade("roeann_1", "email", "ann@example.edu");
+    edit_text("sheet.csv", "cy,A,", "cy,A,8.00");
+    assert_run(0, "rm out/bo-adjustments.csv && " RUN_SHEET);
+    assert_has(output, "The sheet has 8.00 from an earlier run, and no work or adjustment");
+    assert_run(0, "touch -t 202001010000 data/tables/05-top-p.json");
+    edit_text("lessons/05-top-p/cases.json", "\"name\": \"", "\"name\": \"edited: ");
+    assert_run(2, RUN_SHEET);
+    assert_has(output, "make tables");
+}
+END_TEST
+
 START_TEST(a_member_has_adjustments_of_their_own)
 {
     static const char *const people[][4] = {{"Ann Roe", "", "-", "Team Red"},
@@ -204,6 +241,7 @@ START_TEST(a_member_has_adjustments_of_their_own)
     assert_grade("Bo Lee", "score", "5");
     ck_assert_str_eq(cell_in("mail.csv", "Bo Lee", "score"), "5");
     assert_file_has("out/feedback/Team Red_90.html", "For all");
+    assert_file_has("out/feedback/Team Red_90.html", "the score of the group");
     assert_run(1, "grep -r Private out/feedback");
 }
 END_TEST
@@ -237,6 +275,16 @@ START_TEST(a_repair_is_listed_and_changes_no_score)
     assert_grade("ann", "score", "10");
     assert_grade("ann", "grader_score", "0");
     assert_lacks(output, "would earn points");
+    /* The grant was for that file, and not for the next. */
+    write_text("work/ann/top_p.c", mistaken);
+    for (int i = 0; i < 2; i++) {
+        assert_run(0, RUN);
+        assert_grade("ann", "state", "review");
+        assert_has(output, "The work has changed since the adjustments set 05-top-p.");
+    }
+    edit_text("out/adjustments.csv", "The file does not compile.", "It stands.");
+    assert_run(0, RUN);
+    assert_grade("ann", "state", "graded");
 }
 END_TEST
 
@@ -304,6 +352,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_unclear_row_stops_the_run);
     tcase_add_test(tests, canvas_has_no_times_so_no_days_are_deducted);
     tcase_add_test(tests, moodle_times_meet_the_late_rule);
+    tcase_add_test(tests, a_resubmission_that_was_not_downloaded_goes_to_review);
+    tcase_add_test(tests, what_nothing_backs_is_pointed_out);
     tcase_add_test(tests, a_member_has_adjustments_of_their_own);
     tcase_add_test(tests, an_excused_lesson_leaves_the_others_to_count);
     tcase_add_test(tests, a_repair_is_listed_and_changes_no_score);

@@ -1,0 +1,20 @@
+/* Nothing goes out, and nobody is graded, on tables that are out of date. */
+#ifndef CORE_PACK_TABLES_H
+#define CORE_PACK_TABLES_H
+
+#include "core/verdict/grader.h"
+
+/* Fail unless the generated files of these lessons are what `make tables` would write. */
+bool require_current_tables(const struct grader *grader, const GPtrArray *lessons, GError **error);
+
+/* The ids of the lessons, divided by spaces. */
+char *lesson_ids(const GPtrArray *lessons);
+
+/* text with each @name@ replaced by that member of values. A value is never searched in turn. */
+char *template_fill(const char *text, const json_t *values);
+
+/* Add a file of grader/handout/templates, filled in, as path. */
+bool template_add(GTree *bundle, const char *path, const char *template, const json_t *values,
+                  GError **error);
+
+#endif
