@@ -151,7 +151,7 @@ START_TEST(rival_submissions_enter_nothing_until_they_agree)
     assert_run(0, "cp out/files/roebo_2/05-top-p/* out/files/leeann_1/05-top-p && " RUN
                   "--column=Cut");
     assert_has(output, "Entered 5 scores");
-    assert_file_has("out/grades.csv", "foxdi_4,\"Fox, Di\",4,,10,10,graded");
+    assert_file_has("out/grades.csv", "foxdi_4,\"Fox, Di\",4,dfox@x.edu,10,10,graded");
 }
 END_TEST
 

@@ -218,7 +218,7 @@ START_TEST(moodle_reads_the_zip_whatever_its_download_was_like)
     ck_assert_str_eq(upload(ZIP, moodle), expected);
     ck_assert_str_eq(upload(ZIP, first_moodle), expected);
     assert_left_out("Ann Lee_3", "in doubt whose work");
-    assert_left_out("Ed Orr_5", "in doubt whose work");
+    assert_left_out("Ed Orr_5", "the same id or email address");
     assert_left_out("stranger", "not in feedback.zip");
 
     zip_up("blind.zip", "Participant_3_assignsubmission_file/top_p.c", right, NULL);
