@@ -7,6 +7,8 @@
 #include "class/upload.h"
 #include "core/base/text.h"
 
+#include <math.h>
+
 enum {
     LEADING = 6, /* mistakes that are shown unfolded */
     BINS = 10

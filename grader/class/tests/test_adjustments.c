@@ -204,8 +204,8 @@ START_TEST(a_resubmission_that_was_not_downloaded_goes_to_review)
         assert_grade("Ann Roe", "state", "review");
         assert_grade("Bo Lee", "state", "graded");
     }
-    assert_run(
-        0, "echo '/* Later. */' >> 'work/Ann Roe_1_assignsubmission_file/top_p.c' && " RUN_SHEET);
+    assert_run(0, "echo '/* Later. */' >> 'work/Ann Roe_1_assignsubmission_file/top_p.c' &&"
+                  "touch -d 2027-06-02 work/Ann*/top_p.c && " RUN_SHEET);
     assert_grade("Ann Roe", "state", "graded");
     assert_grade("Ann Roe", "score", "9");
 }
