@@ -55,7 +55,11 @@ static bool goes_on(recorder *tree, size_t index)
     nt_text text = {0};
     for (size_t i = 0; i < last->depth; i++)
         nt_text_add(&text, nt_model_text(tree->model, tree->history[i]));
-    bool stopped = last->depth == tree->depth || last->token == nt_model_end(tree->model);
+    bool stopped = last->depth == tree->depth;
+    size_t end_count;
+    const int32_t *ends = nt_model_ends(tree->model, &end_count);
+    for (size_t i = 0; i < end_count; i++)
+        stopped = stopped || last->token == ends[i];
     for (size_t i = 0; text.bytes && i < tree->set->stop.n; i++)
         stopped = stopped || strstr(text.bytes, tree->set->stop.items[i]);
     free(text.bytes);

@@ -75,8 +75,10 @@ nt_tokens end_tokens(const settings *set, const source *from)
 {
     words texts = set->sampling[NT_SETTING_end_tokens].texts;
     nt_tokens ends = {0};
-    if (nt_model_end(from->model) != NT_NO_ID)
-        check(nt_tokens_add(&ends, nt_model_end(from->model)), NULL);
+    size_t own_count;
+    const int32_t *own = nt_model_ends(from->model, &own_count);
+    for (size_t i = 0; i < own_count; i++)
+        check(nt_tokens_add(&ends, own[i]), NULL);
     for (size_t i = 0; i < texts.n; i++)
         check(nt_tokens_add(&ends, token_named(from, texts.items[i])), NULL);
     return ends;

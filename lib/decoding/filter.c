@@ -33,8 +33,9 @@ nt_status nt_filter_open(nt_filter *filter, const nt_model *model, nt_error *err
     filter->ends = calloc(vocabulary ? 2 * words : words, sizeof *filter->ends);
     if (!filter->ends)
         return nt_plainly(error, NT_NO_MEMORY);
-    int32_t end = nt_model_end(model);
-    add_ends(filter, &end, end != NT_NO_ID);
+    size_t own_count;
+    const int32_t *own = nt_model_ends(model, &own_count);
+    add_ends(filter, own, own_count);
     add_ends(filter, filter->end_tokens, filter->end_count);
     if (vocabulary) {
         add_ends(filter, vocabulary->end_tokens, vocabulary->end_count);

@@ -94,8 +94,9 @@ nt_status nt_vocabulary_from_model(const nt_model *model, nt_vocabulary **vocabu
 {
     source from = {.separator = nt_model_separator(model)};
     from.tokens = nt_model_vocabulary(model, &from.count);
-    int32_t end = nt_model_end(model);
-    return make_vocabulary(from, nt_model_vocab_size(model), &end, end != NT_NO_ID, vocabulary);
+    size_t end_count;
+    const int32_t *ends = nt_model_ends(model, &end_count);
+    return make_vocabulary(from, nt_model_vocab_size(model), ends, end_count, vocabulary);
 }
 
 void nt_vocabulary_free(nt_vocabulary *vocabulary)

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct tokenizer_job {
     nt_local *local;
@@ -41,32 +42,62 @@ static nt_status open_both(nt_local *local, size_t threads, nt_error *error)
     return status;
 }
 
-/* Of a list, the last: a chat model lists the token that ends its turn after that of a document. */
-static nt_status read_id(const json_t *config, const char *key, size_t vocab_size, int32_t *found,
-                         nt_error *error)
-{
-    const json_t *value = json_object_get(config, key);
-    if (json_is_array(value))
-        value = json_array_get(value, json_array_size(value) - 1);
-    json_int_t id = json_is_integer(value) ? json_integer_value(value) : -1;
-    if (id >= 0 && (uint64_t)id >= vocab_size)
-        return NT_FAIL(error, NT_BAD_DATA, "config.json: %s is %lld, but the model has %zu tokens",
-                       key, (long long)id, vocab_size);
-    *found = id >= 0 ? (int32_t)id : NT_NO_ID;
-    return NT_OK;
-}
-
-static nt_status read_marks(nt_local *local, nt_error *error)
+/* Read a key that holds an id or a list of them. Each is marked in is_listed, unless that is NULL,
+ * and the last goes to *last if that has none yet. */
+static nt_status read_ids(const nt_local *local, const char *file, const char *key, bool *is_listed,
+                          int32_t *last, nt_error *error)
 {
     char path[4096];
+    snprintf(path, sizeof path, "%s/%s", local->folder, file);
+    if (access(path, F_OK) != 0)
+        return NT_OK;
     json_t *config;
-    snprintf(path, sizeof path, "%s/config.json", local->folder);
     nt_status status = nt_json_load(path, 0, &config, error);
-    if (status == NT_OK)
-        status = read_id(config, "bos_token_id", local->info.vocab_size, &local->begin, error);
-    if (status == NT_OK)
-        status = read_id(config, "eos_token_id", local->info.vocab_size, &local->info.end, error);
+    const json_t *ids = json_object_get(config, key);
+    for (size_t i = json_is_array(ids) ? json_array_size(ids) : 1; status == NT_OK && i-- > 0;) {
+        const json_t *value = json_is_array(ids) ? json_array_get(ids, i) : ids;
+        json_int_t id = json_is_integer(value) ? json_integer_value(value) : -1;
+        if (id < 0)
+            continue;
+        if ((uint64_t)id >= local->info.vocab_size) {
+            status = NT_FAIL(error, NT_BAD_DATA, "%s: %s is %lld, but the model has %zu tokens",
+                             file, key, (long long)id, local->info.vocab_size);
+            break;
+        }
+        if (is_listed)
+            is_listed[id] = true;
+        if (*last == NT_NO_ID)
+            *last = (int32_t)id;
+    }
     json_decref(config);
+    return status;
+}
+
+/* Publishers list end tokens in either of two files, and some leave out the one that ends a turn.
+ * The chief is the last in config.json, where that of a turn usually follows that of a document. */
+static nt_status read_marks(nt_local *local, nt_error *error)
+{
+    nt_local_info *info = &local->info;
+    bool *is_end = calloc(info->vocab_size, sizeof *is_end);
+    if (!is_end)
+        return nt_plainly(error, NT_NO_MEMORY);
+    local->begin = info->end = NT_NO_ID;
+    nt_status status = read_ids(local, "config.json", "bos_token_id", NULL, &local->begin, error);
+    if (status == NT_OK)
+        status = read_ids(local, "config.json", "eos_token_id", is_end, &info->end, error);
+    if (status == NT_OK)
+        status =
+            read_ids(local, "generation_config.json", "eos_token_id", is_end, &info->end, error);
+    for (int32_t id = 0; status == NT_OK && (size_t)id < info->vocab_size; id++) {
+        if (!is_end[id] && !(local->chat_status == NT_OK && id == local->chat.end))
+            continue;
+        status = nt_plainly(error, nt_tokens_add(&local->ends, id));
+        if (info->end == NT_NO_ID)
+            info->end = id;
+    }
+    info->ends = local->ends.ids;
+    info->end_count = local->ends.count;
+    free(is_end);
     return status;
 }
 
@@ -123,6 +154,8 @@ nt_status nt_local_open(const char *weights, size_t threads, nt_local **local, n
         made->info.vocab_size = shape->vocab_size;
         made->info.context = shape->context;
         made->info.tokenizer = made->tokenizer;
+        made->chat_status =
+            nt_chat_format_read(made->folder, made->tokenizer, &made->chat, &made->chat_error);
         status = read_marks(made, error);
     }
     if (status == NT_OK)
@@ -131,8 +164,6 @@ nt_status nt_local_open(const char *weights, size_t threads, nt_local **local, n
         nt_local_free(made);
         return status;
     }
-    made->chat_status =
-        nt_chat_format_read(made->folder, made->tokenizer, &made->chat, &made->chat_error);
     *local = made;
     return NT_OK;
 }
@@ -146,6 +177,7 @@ void nt_local_free(nt_local *local)
     nt_tokenizer_free(local->tokenizer);
     free(local->kept);
     free(local->chat.system);
+    free(local->ends.ids);
     free(local->every_id);
     free(local->vocabulary);
     free(local->name);

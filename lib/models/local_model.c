@@ -130,7 +130,10 @@ nt_status nt_local_model_of(nt_local *local, const int32_t *ids, size_t count, c
                           .prepare = prepare,
                           .vocabulary = local->vocabulary,
                           .end = local->info.end};
-    return nt_plainly(error, nt_model_new(&spec, model));
+    status = nt_model_new(&spec, model);
+    if (status == NT_OK && local->info.end_count > 0) /* this list cannot be refused */
+        status = nt_model_set_ends(*model, local->info.ends, local->info.end_count);
+    return nt_plainly(error, status);
 }
 
 nt_status nt_local_model(nt_local *local, const char *prompt, nt_prompt_format format,

@@ -17,6 +17,7 @@ struct nt_local {
     nt_token *vocabulary;
     int32_t *every_id; /* 0, 1, 2 and so on: the candidates of every step */
     int32_t begin;     /* stands for an empty prompt; may be NT_NO_ID */
+    nt_tokens ends;
     nt_chat_format chat;
     nt_status chat_status; /* a fault in the chat format is told only to those who chat */
     nt_error chat_error;

@@ -15,6 +15,8 @@ struct nt_model {
     size_t known;           /* how many ids have been given out */
     size_t reach;
     int32_t end;
+    const int32_t *ends; /* NULL unless nt_model_set_ends has given a list */
+    size_t end_count;
     int32_t *slots; /* a hash table of the added ids + 1, never more than half full */
     size_t slot_count;
 };
@@ -211,6 +213,27 @@ const nt_token *nt_model_vocabulary(const nt_model *model, size_t *count)
 int32_t nt_model_end(const nt_model *model)
 {
     return model->end;
+}
+
+const int32_t *nt_model_ends(const nt_model *model, size_t *count)
+{
+    *count = model->ends ? model->end_count : model->end != NT_NO_ID;
+    return model->ends ? model->ends : &model->end;
+}
+
+nt_status nt_model_set_ends(nt_model *model, const int32_t *ends, size_t count)
+{
+    bool has_own = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!nt_model_text(model, ends[i]))
+            return NT_INVALID;
+        has_own = has_own || ends[i] == model->end;
+    }
+    if (!has_own)
+        return NT_INVALID;
+    model->ends = ends;
+    model->end_count = count;
+    return NT_OK;
 }
 
 const char *nt_model_prompt(const nt_model *model)

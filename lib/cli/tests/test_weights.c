@@ -50,6 +50,26 @@ TEST(explore_shows_the_whole_vocabulary)
            "");
 }
 
+/* Make 7 the chief end token in place of <|im_end|>, and list 8 and 9 as ends too. */
+#define MORE_ENDS                                                                            \
+    "sed -i.old 's/\"eos_token_id\": *2/\"eos_token_id\": [8, 7]/' 'a tiny/config.json' && " \
+    "echo '{\"eos_token_id\": 9}' > 'a tiny/generation_config.json'"
+
+TEST(every_end_token_of_the_publisher_ends_the_text)
+{
+    expect(0, MORE_ENDS " && nextok explore -p Hi --logit-bias '[7]=99' --rows 1" TINY, "\n<end> ");
+    expect(0,
+           "for id in 2 7 8 9; do nextok generate -p Hi --chat --logit-bias \"[$id]=99\"" TINY
+           "; done 2>&1 | grep -c '1 token; the model wrote its end token'",
+           "4\n");
+    expect(0, "nextok generate -p Hi --choices yes --logit-bias '[9]=99'" TINY, "yes\n");
+    expect(0, "nextok explore -p Hi --min-tokens 1 --rows all" TINY " | grep -c ' cut$'", "4\n");
+    expect(1,
+           "echo '{\"eos_token_id\": [999, 2]}' > 'a tiny/generation_config.json' && "
+           "nextok explore -p Hi" TINY,
+           "generation_config.json: eos_token_id is 999");
+}
+
 TEST(phrases_are_cut_by_the_tokenizer)
 {
     expect(0, "nextok explore -p 'The cat' --ban ' cat sat' --rows all" TINY " | grep '^␣sat '",

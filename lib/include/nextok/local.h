@@ -27,11 +27,14 @@ typedef struct nt_local_info {
     const char *name;  /* such as "SmolLM2-135M-Instruct", or the last part of the folder's path */
     size_t vocab_size; /* the length of a row of logits */
     size_t context;    /* the most tokens in a sequence */
-    int32_t end;       /* the end token, or NT_NO_ID */
+    int32_t end;       /* the chief of the ends below, or NT_NO_ID */
     const nt_token *vocabulary; /* vocab_size tokens, as nt_model_vocabulary gives them */
     const nt_tokenizer *tokenizer;
     nt_transformer *transformer;
     size_t passes, positions; /* run so far through this nt_local, and the tokens in them */
+    /* Every token that ends a text, in order of id. A loop of your own should stop at any. */
+    const int32_t *ends;
+    size_t end_count;
 } nt_local_info;
 
 /* It lasts as long as local does. */

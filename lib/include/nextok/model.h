@@ -74,6 +74,9 @@ int32_t nt_model_find(const nt_model *model, const char *text);
 /* The end token, or NT_NO_ID if the model has none. It is fixed when the model is made. */
 int32_t nt_model_end(const nt_model *model);
 
+/* Every token that ends a text, nt_model_end among them. Generation and beam search stop at any. */
+const int32_t *nt_model_ends(const nt_model *model, size_t *count);
+
 /* The text that the model continues; never NULL. */
 const char *nt_model_prompt(const nt_model *model);
 
@@ -132,6 +135,10 @@ nt_status nt_model_new(const nt_model_spec *spec, nt_model **model);
  * caller need set only those. By default, or with 0, it reads all. */
 void nt_model_set_reach(nt_model *model, size_t reach);
 size_t nt_model_reach(const nt_model *model);
+
+/* Give a model that has an end token the list for nt_model_ends, which is not
+ * copied. NT_INVALID unless the model has each of those tokens, and its end token is among them. */
+nt_status nt_model_set_ends(nt_model *model, const int32_t *ends, size_t count);
 
 /* Give a copy of text the next id; NULL adds the end token. NT_INVALID if the model is full. */
 nt_status nt_model_add(nt_model *model, const char *text, int32_t *id);
