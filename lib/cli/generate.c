@@ -22,7 +22,8 @@ typedef struct run {
     double *probs;
     nt_text steps; /* of a trace in JSON: kept as text, which takes a tenth of the memory */
     double least_covered;
-    bool has_text; /* something is on the line already */
+    bool has_text;         /* something is on the line already */
+    nt_stop_reason reason; /* why the text that was printed stopped */
 } run;
 
 /* A terminal gets the text with its control characters made harmless, and a file its very bytes. */
@@ -234,6 +235,7 @@ static void sample(run *r)
         free(seed);
     } else {
         remark(r, &made);
+        r->reason = made.reason;
     }
     nt_generation_free(&made);
     free(r->probs);
@@ -305,6 +307,7 @@ static void search(run *r)
             fflush(stdout);
             fprintf(stderr, "[the best of %zu; %s; logprob %.3f]\n", result.path_count,
                     why(r, path->reason), path->logprob);
+            r->reason = path->reason;
         }
         free(text);
     }
@@ -319,6 +322,11 @@ void generate(const settings *set)
     open_source(set, &r.from);
     open_rules(set, &r.from, &r.rules);
     (set->beams ? search : sample)(&r);
+    /* A program that reads the bare text could not tell a part of it from the whole. */
+    bool is_unfinished = r.rules.language && !set->json && r.reason != NT_STOP_END;
     close_rules(&r.rules);
     close_source(&r.from);
+    if (is_unfinished)
+        die(EXIT_FAILURE, "the text is not %s",
+            set->json_only ? "whole JSON" : "one of the choices");
 }

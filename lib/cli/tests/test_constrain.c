@@ -42,8 +42,10 @@ TEST(json_is_whole_or_is_said_to_be_cut_off)
            TINY "--json-only --temp 0 --logit-bias '[=90' --logit-bias ']=99' --logit-bias "
                 "'<end>=200' --json",
            "\"text\": \"[]\"");
-    expect(0, TINY "--json-only --temp 0 --logit-bias '[=90' -n 3",
+    expect(1, TINY "--json-only --temp 0 --logit-bias '[=90' -n 3",
            "[[[\n[3 tokens; the limit on tokens cut");
+    expect(1, TINY "--choices 'no thanks' --beams 2 -n 1", "not one of the choices");
+    expect(0, TINY "--choices 'no thanks' -n 1 --json", "\"reason\": \"length\"");
 }
 
 TEST(wrong_calls)
