@@ -261,9 +261,8 @@ void draw_tree(const settings *set)
         bytes = render(dot, format, &length);
         free(dot);
     }
-    /* An old picture is simply replaced. Any other file may be somebody's work. */
     if (set->out)
-        save_file(set->out, bytes, length, !implied);
+        save_file(set->out, bytes, length);
     else
         fwrite(bytes, 1, length, stdout);
     free(bytes);

@@ -118,7 +118,7 @@ void record(const settings *set)
     char *text = recording_text(set, &made);
     check_readable(&made, text);
     if (set->out) {
-        save_file(set->out, text, strlen(text), true);
+        save_file(set->out, text, strlen(text));
         summarise(set, &made);
     } else {
         fputs(text, stdout);

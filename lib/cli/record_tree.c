@@ -113,7 +113,7 @@ static void save_partial(const settings *set, const recording *made)
     if (!set->out || made->branch_count == 0)
         return;
     char *path = text_of("%s.partial", set->out), *text = recording_text(set, made);
-    save_file(path, text, strlen(text), true);
+    save_file(path, text, strlen(text));
     fprintf(stderr, "Saved what had been recorded as %s\n", path);
     free(text);
     free(path);

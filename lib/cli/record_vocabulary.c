@@ -22,7 +22,7 @@ static void save_npy(const char *path, const float *values, size_t n)
         for (size_t k = 0; k < 4; k++)
             bytes[NPY_HEADER + 4 * i + k] = (char)(bits >> 8 * k & 0xFF);
     }
-    save_file(path, bytes, NPY_HEADER + 4 * n, true);
+    save_file(path, bytes, NPY_HEADER + 4 * n);
     free(header);
     free(bytes);
 }
@@ -49,7 +49,7 @@ static void save_parts(const char *out, recording *made, const float *logits, co
     char *vocabulary =
         text_of("%s/vocabulary-%08x.json", folder, (unsigned)hash_of(listing, strlen(listing)));
     mkdir(folder, 0777);
-    save_file(vocabulary, listing, strlen(listing), true);
+    save_file(vocabulary, listing, strlen(listing));
     save_npy(numbers, logits, n);
     made->logits = text_of("%s", numbers + folder_length);
     made->vocabulary = text_of("%s", vocabulary + folder_length);

@@ -26,7 +26,7 @@ static bool write_in_place(const char *path, const char *bytes, size_t length)
     return fclose(file) == 0 && ok;
 }
 
-void save_file(const char *path, const char *bytes, size_t length, bool keep_copy)
+void save_file(const char *path, const char *bytes, size_t length)
 {
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -38,8 +38,8 @@ void save_file(const char *path, const char *bytes, size_t length, bool keep_cop
     if (exists && holds(path, bytes, length))
         return;
     char *target = exists ? need(realpath(path, NULL)) : text_of("%s", path);
-    char *backup = exists && keep_copy ? nt_keep_copy(target) : NULL;
-    if ((exists && keep_copy && !backup) || !nt_save(target, bytes, length)) {
+    char *backup = exists ? nt_keep_copy(target) : NULL;
+    if ((exists && !backup) || !nt_save(target, bytes, length)) {
         int cause = errno;
         if (backup)
             remove(backup);

@@ -2,10 +2,9 @@
 #ifndef NEXTOK_CLI_SAVE_H
 #define NEXTOK_CLI_SAVE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
-/* Write a file whole or not at all. With keep_copy, an old file that differs is kept beside it. */
-void save_file(const char *path, const char *bytes, size_t length, bool keep_copy);
+/* Write a file whole or not at all. An old file that differs is kept beside it. */
+void save_file(const char *path, const char *bytes, size_t length);
 
 #endif

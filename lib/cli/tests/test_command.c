@@ -133,8 +133,8 @@ TEST(trees_in_each_format)
     expect(0, "nextok tree two-steps --seed 0 --json", "\"the\", \"prob\": 0.4, \"chosen\": true");
     expect(0, "nextok tree two-steps --beams 2 -o 'a b.SVG' && cat 'a b.SVG'", "path 36.0%");
     expect(0, "nextok tree opening -o a.png && head -c 4 a.png", "PNG");
-    expect(0, "echo mine > a.c && nextok tree opening --format dot -o a.c && cat a.c.1.bak",
-           "mine");
+    expect(0, "echo mine > a.dot && nextok tree opening -o a.dot && cat a.dot.1.bak", "mine");
+    expect(0, "nextok tree opening -o a.dot && test ! -e a.dot.2.bak", "");
     expect(0,
            "echo mine > b && chmod 600 b && ln -s absent b.1.bak && "
            "nextok tree opening --format dot -o b && ls -l b.2.bak",
