@@ -26,7 +26,17 @@ typedef struct run {
     nt_stop_reason reason; /* why the text that was printed stopped */
 } run;
 
-/* A terminal gets the text with its control characters made harmless, and a file its very bytes. */
+/* A real model has a token for the zero byte, which would cut a string short. */
+static char *without_zeroes(const char *bytes, size_t length)
+{
+    nt_text text = {0};
+    for (size_t i = 0; i < length; i++)
+        if (bytes[i])
+            nt_text_add_bytes(&text, bytes + i, 1);
+    return need(nt_text_take(&text));
+}
+
+/* A terminal gets the text with its control characters made harmless, and a file as it is. */
 static void write_text(void *context, const char *piece, size_t length)
 {
     run *r = context;
@@ -34,7 +44,7 @@ static void write_text(void *context, const char *piece, size_t length)
     size_t skip = r->has_text || length < strlen(separator) ? 0 : strlen(separator);
     while (r->rules.language && !r->has_text && skip < length && piece[skip] == ' ')
         skip++;
-    char *text = text_of("%.*s", (int)(length - skip), piece + skip);
+    char *text = without_zeroes(piece + skip, length - skip);
     r->has_text = r->has_text || length > 0;
     if (isatty(STDOUT_FILENO))
         print_prose(text);
@@ -226,7 +236,9 @@ static void sample(run *r)
         putchar('\n');
     check(status, &error);
     if (set->json) {
-        json_t *path = json_path(r, made.tokens, made.count, made.text, made.logprob, made.reason);
+        char *text = without_zeroes(made.text, made.length);
+        json_t *path = json_path(r, made.tokens, made.count, text, made.logprob, made.reason);
+        free(text);
         char *seed =
             text_of("%" PRIu64, set->seed); /* as text, since JSON readers round large numbers */
         print_result(r, path,

@@ -51,10 +51,10 @@ static void show(writer *w, const nt_released *released)
     }
 }
 
-static nt_status write_piece(writer *w, const char *piece)
+static nt_status write_piece(writer *w, const char *piece, size_t length)
 {
     nt_released released;
-    nt_status status = nt_stopper_feed(w->stopper, piece, strlen(piece), &released);
+    nt_status status = nt_stopper_feed(w->stopper, piece, length, &released);
     if (status == NT_OK)
         show(w, &released);
     return w->text.failed ? NT_NO_MEMORY : status;
@@ -76,9 +76,11 @@ static nt_status write_token(writer *w, int32_t token, double logprob)
     }
     if (status == NT_OK && w->constraint)
         status = nt_constraint_accept(w->constraint, token);
+    const char *separator = nt_model_separator(w->model);
     if (status == NT_OK)
-        status = write_piece(w, nt_model_separator(w->model));
-    return status == NT_OK ? write_piece(w, nt_model_text(w->model, token)) : status;
+        status = write_piece(w, separator, strlen(separator));
+    const nt_token *written = nt_model_vocabulary(w->model, &(size_t){0}) + token;
+    return status == NT_OK ? write_piece(w, written->bytes, written->length) : status;
 }
 
 /* The token must be a candidate. A whole vocabulary is usually listed in order of id. */

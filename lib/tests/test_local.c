@@ -4,6 +4,7 @@
 #include "tiny_model.h"
 #include "tiny_tokenizer.h"
 #include <math.h>
+#include <nextok/generate.h>
 #include <nextok/local.h>
 #include <nextok/random.h>
 #include <stdlib.h>
@@ -85,6 +86,23 @@ TEST(the_chat_template_is_read_on_opening_and_another_is_refused)
     free(prompt("Hi", NT_CHAT).ids);
     expect_no_chat("true", "no chat template");
     expect_no_chat("echo '[INST]' > tiny/chat_template.jinja", "other than plain ChatML");
+}
+
+TEST(a_generated_text_keeps_its_zero_bytes)
+{
+    nt_params params = nt_default_params();
+    params.bias = &(nt_bias){nt_tokenizer_find(info->tokenizer, "", 1), 99};
+    params.bias_count = 1;
+    nt_model *model;
+    nt_sampler *sampler;
+    nt_generation made;
+    OK(nt_local_model(local, "Hi", NT_PLAIN, &model, &error));
+    OK(nt_sampler_new(&params, info->vocab_size, 1, &sampler));
+    OK(nt_generate(model, sampler, &(nt_generate_options){.max_tokens = 2}, &made, &error));
+    ck_assert(made.length == 2 && memcmp(made.text, "\0\0", 3) == 0);
+    nt_generation_free(&made);
+    nt_sampler_free(sampler);
+    nt_model_free(model);
 }
 
 TEST(a_prompt_past_the_context_is_refused_and_a_full_context_ends_the_text)

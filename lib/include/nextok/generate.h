@@ -58,7 +58,7 @@ typedef struct nt_generation {
     int32_t *tokens; /* all that were picked, the end token and those of a stop string too */
     size_t count;
     char *text; /* each token after the model's separator, up to any stop string; NUL-terminated */
-    size_t length;
+    size_t length;  /* of the text, in which a token may have put a zero byte */
     double logprob; /* of the tokens, by the model's own probabilities */
     nt_stop_reason reason;
     size_t match; /* for NT_STOP_STRING, which one */
