@@ -1,5 +1,7 @@
 /* One text in a language. To roll back, a constraint keeps a second position that trails the text
- * by up to max_rollback tokens, and runs the tokens that stay from there. */
+ * by up to max_rollback tokens, and runs the tokens that stay from there. Where it can, it starts
+ * instead from where the last rollback ended, so that a draft costs the same however long the text
+ * is. */
 #include "language.h"
 
 #include <stdlib.h>
@@ -13,8 +15,9 @@ typedef struct progress {
 struct nt_constraint {
     const nt_language *language;
     nt_scratch *scratch;
-    progress now, trailing;
-    int32_t *recent; /* a ring of the tokens between the two */
+    progress now, trailing, resumed;
+    size_t resumed_at; /* how many recent tokens come before `resumed`; 0 if it is of no use */
+    int32_t *recent;   /* a ring of the tokens between the two */
     size_t max_rollback, oldest, recent_count;
 };
 
@@ -33,9 +36,10 @@ nt_status nt_constraint_new(const nt_language *language, size_t max_rollback,
     made->scratch = nt_scratch_new(language);
     made->now.position.stack = calloc(depth + 1, sizeof(uint64_t));
     made->trailing.position.stack = calloc(max_rollback ? depth + 1 : 1, sizeof(uint64_t));
+    made->resumed.position.stack = calloc(max_rollback ? depth + 1 : 1, sizeof(uint64_t));
     made->recent = calloc(max_rollback + 1, sizeof *made->recent);
     if (!made->scratch || !made->now.position.stack || !made->trailing.position.stack ||
-        !made->recent) {
+        !made->resumed.position.stack || !made->recent) {
         nt_constraint_free(made);
         return NT_NO_MEMORY;
     }
@@ -48,6 +52,7 @@ void nt_constraint_free(nt_constraint *constraint)
     if (!constraint)
         return;
     free(constraint->recent);
+    free(constraint->resumed.position.stack);
     free(constraint->trailing.position.stack);
     free(constraint->now.position.stack);
     free(constraint->scratch);
@@ -82,6 +87,8 @@ nt_status nt_constraint_copy(nt_constraint *to, const nt_constraint *from)
         return NT_OK;
     jump_to(to, &from->now);
     copy_progress(&to->trailing, &from->trailing);
+    copy_progress(&to->resumed, &from->resumed);
+    to->resumed_at = from->resumed_at;
     to->recent_count = from->recent_count;
     for (size_t i = 0; i < from->recent_count; i++)
         *recent_token(to, i) = *recent_token(from, i);
@@ -98,7 +105,7 @@ void nt_constraint_reset(nt_constraint *constraint)
 {
     constraint->trailing = (progress){.position.stack = constraint->trailing.position.stack};
     jump_to(constraint, &constraint->trailing);
-    constraint->recent_count = 0;
+    constraint->recent_count = constraint->resumed_at = 0;
 }
 
 static bool is_complete(const nt_language *language, const nt_position *position)
@@ -150,6 +157,7 @@ nt_status nt_constraint_accept(nt_constraint *constraint, int32_t token)
         advance(constraint, &constraint->trailing, *recent_token(constraint, 0));
         constraint->oldest = (constraint->oldest + 1) % (constraint->max_rollback + 1);
         constraint->recent_count--;
+        constraint->resumed_at -= constraint->resumed_at > 0;
     }
     return NT_OK;
 }
@@ -161,8 +169,11 @@ nt_status nt_constraint_rollback(nt_constraint *constraint, size_t count)
     if (count == 0)
         return NT_OK;
     constraint->recent_count -= count;
-    jump_to(constraint, &constraint->trailing);
-    for (size_t i = 0; i < constraint->recent_count; i++)
+    size_t start = constraint->resumed_at <= constraint->recent_count ? constraint->resumed_at : 0;
+    jump_to(constraint, start > 0 ? &constraint->resumed : &constraint->trailing);
+    for (size_t i = start; i < constraint->recent_count; i++)
         advance(constraint, &constraint->now, *recent_token(constraint, i));
+    copy_progress(&constraint->resumed, &constraint->now);
+    constraint->resumed_at = constraint->recent_count;
     return NT_OK;
 }

@@ -126,8 +126,9 @@ void nt_constraint_mask(nt_constraint *constraint, uint32_t *mask);
 /* Add a token to the text. NT_INVALID, with nothing changed, if the mask does not allow it. */
 nt_status nt_constraint_accept(nt_constraint *constraint, int32_t token);
 
-/* Take back the latest count tokens, in time proportional to max_rollback. NT_INVALID, with nothing
- * changed, if that would undo more than the latest max_rollback of the longest text so far. */
+/* Take back the latest count tokens. It runs again those that were kept since the last rollback, or
+ * up to max_rollback if it goes back past that. NT_INVALID, with nothing changed, if that would
+ * undo more than the latest max_rollback of the longest text so far. */
 nt_status nt_constraint_rollback(nt_constraint *constraint, size_t count);
 
 /* Go back to the empty text. */
