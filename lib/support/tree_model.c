@@ -3,11 +3,22 @@
 #include <nextok/model.h>
 #include <stdlib.h>
 
+typedef struct child {
+    int32_t id;
+    size_t node;
+} child;
+
+static int by_id(const void *a, const void *b)
+{
+    int32_t left = ((const child *)a)->id, right = ((const child *)b)->id;
+    return (left > right) - (left < right);
+}
+
 /* Node 0 is the prompt, and node i + 1 is branch i. */
 typedef struct recording {
-    size_t *first; /* node k's children fill the places from first[k] up to first[k + 1] */
-    size_t *nodes; /* these three are by place */
-    int32_t *ids;
+    size_t *first;   /* node k's children fill the places from first[k] up to first[k + 1] */
+    child *children; /* siblings in order of id, to be searched */
+    int32_t *ids;    /* these two have them in the order given */
     double *logprobs;
 } recording;
 
@@ -15,7 +26,7 @@ static void release(void *state)
 {
     recording *tree = state;
     free(tree->first);
-    free(tree->nodes);
+    free(tree->children);
     free(tree->ids);
     free(tree->logprobs);
     free(tree);
@@ -27,13 +38,13 @@ static nt_status step(void *state, nt_model *model, const int32_t *history, size
     const recording *tree = state;
     size_t node = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t at = tree->first[node], stop = tree->first[node + 1];
-        while (at < stop && tree->ids[at] != history[i])
-            at++;
-        if (at == stop)
+        size_t at = tree->first[node];
+        const child *found = bsearch(&(child){.id = history[i]}, tree->children + at,
+                                     tree->first[node + 1] - at, sizeof *found, by_id);
+        if (!found)
             return NT_FAIL(error, NT_NO_TOKEN, "the recording has no \"%s\" at step %zu",
                            nt_model_text(model, history[i]), i + 1);
-        node = tree->nodes[at];
+        node = found->node;
     }
     size_t first = tree->first[node];
     next->n = tree->first[node + 1] - first;
@@ -56,23 +67,24 @@ static void lay_out(recording *tree, const nt_branch *branches, const int32_t *i
         tree->first[node] += tree->first[node - 1];
     for (size_t i = n; i-- > 0;) {
         size_t at = --tree->first[parent_node(&branches[i])];
-        tree->nodes[at] = i + 1;
+        tree->children[at] = (child){ids[i], i + 1};
         tree->ids[at] = ids[i];
         tree->logprobs[at] = branches[i].logprob;
     }
 }
 
-/* seen_under holds n zeroes. */
-static bool has_twins(const recording *tree, size_t n, size_t *seen_under)
+/* NT_INVALID if two siblings have the same token. */
+static nt_status sort_siblings(recording *tree, size_t n)
 {
     for (size_t node = 0; node <= n; node++) {
-        for (size_t at = tree->first[node]; at < tree->first[node + 1]; at++) {
-            if (seen_under[tree->ids[at]] == node + 1)
-                return true;
-            seen_under[tree->ids[at]] = node + 1;
-        }
+        child *siblings = tree->children + tree->first[node];
+        size_t count = tree->first[node + 1] - tree->first[node];
+        qsort(siblings, count, sizeof *siblings, by_id);
+        for (size_t i = 1; i < count; i++)
+            if (siblings[i].id == siblings[i - 1].id)
+                return NT_INVALID;
     }
-    return false;
+    return NT_OK;
 }
 
 /* Make a model from spec that knows every branch's token, and note their ids. */
@@ -100,16 +112,15 @@ nt_status nt_tree_model_new(const char *prompt, const char *separator, const nt_
     if (!tree)
         return NT_NO_MEMORY;
     tree->first = calloc(n + 2, sizeof *tree->first);
-    tree->nodes = calloc(n, sizeof *tree->nodes);
+    tree->children = calloc(n, sizeof *tree->children);
     tree->ids = calloc(n, sizeof *tree->ids);
     tree->logprobs = calloc(n, sizeof *tree->logprobs);
     int32_t *ids = calloc(n, sizeof *ids);
-    size_t *scratch = calloc(n, sizeof *scratch);
     nt_status status = NT_NO_MEMORY;
 
     /* A first numbering, with room for n different tokens, finds how many there are. */
     nt_model_spec spec = {.vocab_size = n, .prompt = prompt, .separator = separator, .next = step};
-    if (tree->first && tree->nodes && tree->ids && tree->logprobs && ids && scratch) {
+    if (tree->first && tree->children && tree->ids && tree->logprobs && ids) {
         nt_model *roomy;
         status = number(&spec, branches, n, ids, &roomy);
         while (status == NT_OK && !nt_model_text(roomy, (int32_t)spec.vocab_size - 1))
@@ -118,7 +129,7 @@ nt_status nt_tree_model_new(const char *prompt, const char *separator, const nt_
     }
     if (status == NT_OK) {
         lay_out(tree, branches, ids, n);
-        status = has_twins(tree, n, scratch) ? NT_INVALID : NT_OK;
+        status = sort_siblings(tree, n);
     }
     if (status == NT_OK) {
         spec.state = tree;
@@ -131,7 +142,6 @@ nt_status nt_tree_model_new(const char *prompt, const char *separator, const nt_
         nt_model_free(*model);
         *model = NULL;
     }
-    free(scratch);
     free(ids);
     return status;
 }

@@ -87,6 +87,23 @@ TEST(a_tree_model_follows_its_branches)
     nt_model_free(model);
 }
 
+TEST(siblings_keep_their_order_and_are_found_whatever_their_ids)
+{
+    const nt_branch branches[] = {{NT_PROMPT, "a", 0, false},
+                                  {0, "b", -1, false},
+                                  {0, "c", -2, false},
+                                  {0, "a", -3, false},
+                                  {3, "c", 0, false}};
+    nt_model *model;
+    nt_next next;
+    ck_assert_int_eq(nt_tree_model_new("", "", branches, COUNT(branches), &model), NT_OK);
+    ck_assert_int_eq(nt_model_next(model, (int32_t[]){0}, 1, &next, NULL), NT_OK);
+    ck_assert(next.n == 3 && next.ids[0] == 1 && next.ids[2] == 0);
+    ck_assert_int_eq(nt_model_next(model, (int32_t[]){0, 0}, 2, &next, NULL), NT_OK);
+    ck_assert(next.n == 1 && next.ids[0] == 2);
+    nt_model_free(model);
+}
+
 TEST(a_malformed_tree_makes_no_model)
 {
     const nt_branch bad[][2] = {{{NT_PROMPT, "a", -1, false}, {NT_PROMPT, "a", -1, false}},
