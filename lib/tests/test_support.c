@@ -104,6 +104,21 @@ TEST(siblings_keep_their_order_and_are_found_whatever_their_ids)
     nt_model_free(model);
 }
 
+TEST(a_list_of_ends_holds_the_models_own_and_no_unknown_token)
+{
+    const nt_branch branches[] = {{NT_PROMPT, "a", -1, false}, {NT_PROMPT, NULL, -1, true}};
+    const int32_t ids[] = {0, 1, 2};
+    nt_model *model;
+    size_t count;
+    ck_assert_int_eq(nt_tree_model_new("", "", branches, COUNT(branches), &model), NT_OK);
+    ck_assert_int_eq(nt_model_set_ends(model, ids, 1), NT_INVALID);
+    ck_assert_int_eq(nt_model_set_ends(model, ids, 3), NT_INVALID);
+    ck_assert(nt_model_ends(model, &count)[0] == 1 && count == 1);
+    ck_assert_int_eq(nt_model_set_ends(model, ids, 2), NT_OK);
+    ck_assert(nt_model_ends(model, &count) == ids && count == 2);
+    nt_model_free(model);
+}
+
 TEST(a_malformed_tree_makes_no_model)
 {
     const nt_branch bad[][2] = {{{NT_PROMPT, "a", -1, false}, {NT_PROMPT, "a", -1, false}},
