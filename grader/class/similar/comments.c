@@ -112,8 +112,11 @@ static void read_comment(GHashTable *taught, const struct gap *gap, const char *
         float bits = last->wide                       ? BITS_OF_CHARACTER
                      : taught_has(taught, last->hash) ? BITS_OF_WORD
                                                       : BITS_OF_NEW_WORD;
-        struct trait trait = {phrase_hash(words, i, PHRASE), bits, last->line, TRAIT_COMMENT,
-                              gap->part};
+        struct trait trait = {.hash = phrase_hash(words, i, PHRASE),
+                              .bits = bits,
+                              .line = last->line,
+                              .kind = TRAIT_COMMENT,
+                              .part = gap->part};
         g_array_append_val(traits, trait);
     }
     /* A comment that is largely the course's may be wholly so, in another release's wording. */
@@ -139,13 +142,16 @@ static const char *comment_end(const char *start, const char *limit)
     }
 }
 
-static void limit_bits(GArray *traits, guint first, float most)
+static void mark_opening(GArray *traits, guint first)
 {
     float bits = 0;
     for (guint i = first; i < traits->len; i++)
         bits += g_array_index(traits, struct trait, i).bits;
-    for (guint i = first; bits > most && i < traits->len; i++)
-        g_array_index(traits, struct trait, i).bits *= most / bits;
+    for (guint i = first; i < traits->len; i++) {
+        struct trait *trait = &g_array_index(traits, struct trait, i);
+        trait->bits *= MIN(1, BITS_OF_OPENING / bits);
+        trait->opening = true;
+    }
 }
 
 void comments_read(GHashTable *taught, struct gap gap, GArray *traits)
@@ -155,7 +161,7 @@ void comments_read(GHashTable *taught, struct gap gap, GArray *traits)
     while (gap.start + 1 < gap.end) {
         const char *next = gap.start + 1;
         if (opening && *gap.start == '#') {
-            limit_bits(traits, first, BITS_OF_OPENING);
+            mark_opening(traits, first);
             opening = false;
         } else if (*gap.start == '/' && (*next == '/' || *next == '*')) {
             next = comment_end(gap.start, gap.end);

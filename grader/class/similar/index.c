@@ -14,12 +14,19 @@ enum {
 #define LESSON_COPIED 0.7
 #define PART_KEPT 0.95
 
+/* The fewest and the most holders of a passage that each measure is for. */
+static const guint32 fewest_holders[MEASURES] = {[FOR_FEW] = 2, [FOR_CLOSE] = 2, [FOR_RING] = 5};
+static const guint32 most_holders[MEASURES] = {
+    [FOR_FEW] = 4, [FOR_CLOSE] = 4, [FOR_RING] = RING_MOST};
+
 /* A trait, wherever it is found. */
 struct entry {
     guint32 holders;     /* counted in parties */
     guint32 last_holder; /* a student + 1, while adding */
     guint32 postings;    /* the position of its first holders among all the postings */
     guint32 in_focus;    /* its position + 1 among the holdings, if the student in focus has it */
+    guint32 code;        /* that of its first holder's file */
+    bool loose;          /* whether another holder's file has other code */
 };
 
 /* A trait in one file. */
@@ -27,6 +34,7 @@ struct holding {
     guint32 entry, line;
     float bits;
     guint8 kind, part;
+    bool opening;
 };
 
 /* Sums over traits. A trait weighs 1 / holders. */
@@ -36,6 +44,7 @@ struct amount {
 
 struct file {
     guint32 start, end; /* among the holdings */
+    guint32 code;       /* a hash of all its code */
     struct amount parts[VIEWS][PARTS];
 };
 
@@ -46,10 +55,11 @@ struct trait_index {
     struct file *files;  /* by student, then lesson */
     GHashTable *by_hash; /* positions + 1 among the entries, while adding */
     GArray *entries, *holdings;
-    guint32 *postings;          /* students */
-    guint64 last_key, all_keys; /* of the files so far of the student being added */
-    guint focus;                /* a student + 1 */
-    double *weights;            /* for each student; all 0 between calls */
+    guint32 *postings; /* students */
+    guint64 *all_keys; /* for each student, a hash of the keys of their files so far */
+    guint64 last_key;  /* of the student being added */
+    guint focus;       /* a student + 1 */
+    double *weights;   /* for each student; all 0 between calls */
 };
 
 struct trait_index *index_new(guint students, guint lessons)
@@ -63,6 +73,7 @@ struct trait_index *index_new(guint students, guint lessons)
                                   .by_hash = g_hash_table_new(NULL, NULL),
                                   .entries = g_array_new(FALSE, TRUE, sizeof(struct entry)),
                                   .holdings = g_array_new(FALSE, FALSE, sizeof(struct holding)),
+                                  .all_keys = g_new0(guint64, students),
                                   .weights = g_new0(double, students)};
     return index;
 }
@@ -76,6 +87,7 @@ void index_free(struct trait_index *index)
     g_array_unref(index->entries);
     g_array_unref(index->holdings);
     g_free(index->postings);
+    g_free(index->all_keys);
     g_free(index->weights);
     g_free(index);
 }
@@ -116,7 +128,7 @@ static guint views_of(const struct holding *holding)
 }
 
 /* A student holds a trait once. To have it again, in any lesson, is a habit and no new choice. */
-static void hold(struct trait_index *index, guint student, const struct trait *trait)
+static void hold(struct trait_index *index, guint student, guint32 code, const struct trait *trait)
 {
     void *hash = GSIZE_TO_POINTER(trait->hash);
     guint after = GPOINTER_TO_UINT(g_hash_table_lookup(index->by_hash, hash));
@@ -124,10 +136,14 @@ static void hold(struct trait_index *index, guint student, const struct trait *t
         after = g_array_set_size(index->entries, index->entries->len + 1)->len;
         g_hash_table_insert(index->by_hash, hash, GUINT_TO_POINTER(after));
     }
-    struct holding holding = {after - 1, trait->line, trait->bits, trait->kind, trait->part};
+    struct holding holding = {after - 1,   trait->line, trait->bits,
+                              trait->kind, trait->part, trait->opening};
     struct entry *entry = entry_of(index, &holding);
     if (entry->last_holder == student + 1)
         return;
+    if (!entry->last_holder)
+        entry->code = code;
+    entry->loose |= entry->code != code;
     entry->holders +=
         !entry->last_holder || index->parties[entry->last_holder - 1] != index->parties[student];
     entry->last_holder = student + 1;
@@ -138,19 +154,20 @@ void index_add(struct trait_index *index, guint student, guint party, guint less
                const GArray *traits)
 {
     if (!index_has_work(index, student))
-        index->last_key = index->all_keys = 0;
+        index->last_key = 0;
     index->parties[student] = party + 1;
     index->handed_in[lesson]++;
     struct file *file = file_of(index, student, lesson);
     file->start = index->holdings->len;
+    guint64 key = g_array_index(traits, struct trait, traits->len - 1).hash;
+    file->code = (guint32)key;
     for (guint i = 0; i < traits->len; i++)
-        hold(index, student, &g_array_index(traits, struct trait, i));
+        hold(index, student, file->code, &g_array_index(traits, struct trait, i));
 
     /* Two students may have nothing rare in common but the whole of several files. */
-    guint64 key = g_array_index(traits, struct trait, traits->len - 1).hash;
-    index->all_keys = hash_extend(index->all_keys, key);
-    hold(index, student, &(struct trait){.hash = index->all_keys, .kind = TRAIT_KEY});
-    hold(index, student, &(struct trait){.hash = index->last_key + key, .kind = TRAIT_KEY});
+    index->all_keys[student] = hash_extend(index->all_keys[student], key);
+    hold(index, student, 0, &(struct trait){.hash = index->all_keys[student], .kind = TRAIT_KEY});
+    hold(index, student, 0, &(struct trait){.hash = index->last_key + key, .kind = TRAIT_KEY});
     index->last_key = key;
     file->end = index->holdings->len;
 }
@@ -173,8 +190,25 @@ static void post(struct trait_index *index, const struct entry *entry, guint8 *p
     list[(*posted)++] = student;
 }
 
+/* Where much of the class has a student's code throughout, to have it is no sign of a ring. */
+static void loosen_common_work(struct trait_index *index, guint student)
+{
+    void *key = GSIZE_TO_POINTER(index->all_keys[student]);
+    guint after = GPOINTER_TO_UINT(g_hash_table_lookup(index->by_hash, key));
+    if (after == 0 || g_array_index(index->entries, struct entry, after - 1).holders <=
+                          MAX(index->students / 8, most_holders[FOR_FEW]))
+        return;
+    for (guint lesson = 0; lesson < index->lessons; lesson++) {
+        const struct file *file = file_of(index, student, lesson);
+        for (guint32 at = file->start; at < file->end; at++)
+            entry_of(index, holding_at(index, at))->loose = true;
+    }
+}
+
 void index_finish(struct trait_index *index)
 {
+    for (guint student = 0; student < index->students; student++)
+        loosen_common_work(index, student);
     g_clear_pointer(&index->by_hash, g_hash_table_unref);
     guint32 total = 0;
     for (guint i = 0; i < index->entries->len; i++) {
@@ -198,13 +232,18 @@ void index_finish(struct trait_index *index)
     }
 }
 
-/* The fewest and the most holders of a passage that each measure is for. */
-static const guint32 fewest_holders[MEASURES] = {[FOR_FEW] = 2, [FOR_RING] = 5};
-static const guint32 most_holders[MEASURES] = {[FOR_FEW] = 4, [FOR_RING] = RING_MOST};
+/* An idiom turns up in files that differ elsewhere. If all who have a passage have the same file,
+ * their number says that there is a ring more than that the passage is natural. */
+static bool is_close_kept(const struct entry *entry, guint measure)
+{
+    return measure == FOR_CLOSE && !entry->loose;
+}
 
 /* What is left of a shared passage's worth when others have it too. */
 static double rarity(const struct entry *entry, guint measure)
 {
+    if (is_close_kept(entry, measure))
+        return sqrt(sqrt(2.0 / entry->holders));
     double crowding = entry->holders / (2.0 * RING_MOST);
     return measure == FOR_RING ? 1 / sqrt(entry->holders - 1)
                                : 2 / (entry->holders * (1 + crowding * crowding));
@@ -308,7 +347,8 @@ static void overlap_add(struct overlap *overlap, const struct entry *entry,
     for (guint m = 0; m < MEASURES && entry->holders >= fewest_holders[m]; m++) {
         double worth = bits * rarity(entry, m);
         overlap->with_common[m] += worth;
-        overlap->passages[m] += entry->holders <= most_holders[m] ? worth : 0;
+        guint32 most = is_close_kept(entry, m) ? RING_MOST : most_holders[m];
+        overlap->passages[m] += entry->holders <= most ? worth : 0;
     }
     if (one->part == other->part) {
         overlap->parts[one->part].bits += bits;
@@ -316,10 +356,19 @@ static void overlap_add(struct overlap *overlap, const struct entry *entry,
     }
 }
 
+static void add_remark(struct likeness *likeness, const struct entry *entry, double bits)
+{
+    if (entry->loose)
+        likeness->loose_remarks += bits * rarity(entry, FOR_RING);
+    else if (entry->holders <= RING_MOST)
+        likeness->remarks += bits * rarity(entry, FOR_CLOSE);
+}
+
 struct likeness index_compare(struct trait_index *index, guint one, guint other, guint lesson)
 {
     struct likeness likeness = {0};
     const struct file *mine = file_of(index, one, lesson), *theirs = file_of(index, other, lesson);
+    likeness.same_code = mine->code == theirs->code;
     if (mine->start == mine->end || theirs->start == theirs->end)
         return likeness;
     focus_on(index, one);
@@ -332,6 +381,8 @@ struct likeness index_compare(struct trait_index *index, guint one, guint other,
         const struct entry *entry = entry_of(index, holding);
         for (guint view = 0; view < views_of(holding); view++)
             overlap_add(&overlaps[view], entry, same, holding);
+        if (holding->kind == TRAIT_COMMENT && !holding->opening && !same->opening)
+            add_remark(&likeness, entry, MIN(holding->bits, same->bits));
         likeness.parts[holding->kind] |= 1U << holding->part;
         if (!likeness.holders || entry->holders < likeness.holders)
             likeness.holders = entry->holders;

@@ -41,6 +41,7 @@ GArray *index_neighbours(struct trait_index *index, guint student, guint first, 
  * that a class in which many have the same answers does not drown what only two have. */
 enum {
     FOR_FEW,
+    FOR_CLOSE, /* as for few, but also for a ring whose files all have the same code */
     FOR_RING,
     MEASURES
 };
@@ -54,8 +55,12 @@ struct likeness {
      * that they do not share. */
     double passages[MEASURES];
     double with_common[MEASURES]; /* the same, with the passages that still more students have */
-    double share;                 /* of the shorter file's own work */
-    guint holders;                /* of the rarest trait that they share; 0 if there is none */
+    /* In bits: the comments that they share, less for each other holder. Loose ones are those whose
+     * holders do not all have the same code. */
+    double remarks, loose_remarks;
+    bool same_code; /* also if neither has a file */
+    double share;   /* of the shorter file's own work */
+    guint holders;  /* of the rarest trait that they share; 0 if there is none */
     /* For each kind of trait, a bit for each part in which they share one. */
     guint parts[TRAIT_KEY];
 };

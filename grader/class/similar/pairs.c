@@ -1,7 +1,9 @@
-/* There are two ways onto the list. Two students may make the same choices in function after
+/* There are three ways onto the list. Two students may make the same choices in function after
  * function, though no one choice is rare: that is their agreement. Or they may share long passages
- * that hardly anyone else has. Each has a bar, which rises with how alike this class's students are
- * anyway, since a tutor, a chatbot or a common background makes innocent work alike. */
+ * that hardly anyone else has. Or they may be twins, whose code is the same throughout: then less
+ * will do, such as a remark that nobody else makes. Each has a bar, which rises with how alike this
+ * class's students are anyway, since a tutor, a chatbot or a common background makes innocent work
+ * alike. */
 #include "class/similar/pairs.h"
 
 #include <math.h>
@@ -16,16 +18,21 @@
  * the second part is large: it is divided by the root of the class's size. */
 #define PASSAGES_LEAST 22.0
 #define PASSAGES_UNKNOWN 60.0
+#define REMARKS_LEAST 20.0 /* about a sentence; PASSAGES_UNKNOWN is added here too */
+#define TWINS_LEAST 55.0   /* of passages, in two or more lessons together */
 
 struct candidate {
     guint one, other;
     double agreement;          /* -INFINITY if only one lesson was compared */
     double passages[MEASURES]; /* in the lesson that has most */
+    bool twins;                /* with something rare in common */
 };
 
 /* How alike a student is to others. */
 struct pair_standing {
     double agreement, passages[MEASURES]; /* the most with anyone */
+    double loose_remarks;                 /* likewise */
+    double passages_apart;                /* the most with anyone who is not their twin */
     double crowd; /* the agreement with more people than a ring would have */
     bool agrees;  /* with someone, by enough to be listed */
 };
@@ -35,7 +42,7 @@ struct search {
     guint size; /* of the class, without those who have no work */
     struct pair_standing *standings;
     GArray *candidates;
-    double usual_agreement, usual_passages[MEASURES];
+    double usual_agreement, usual_passages[MEASURES], usual_remarks, usual_apart;
 };
 
 guint *links_new(guint count)
@@ -83,23 +90,39 @@ static void raise_to(double most[MEASURES], const double passages[MEASURES])
         most[m] = fmax(most[m], passages[m]);
 }
 
+static void raise_standing(struct pair_standing *standing, const struct likeness *likeness)
+{
+    raise_to(standing->passages, likeness->with_common);
+    standing->loose_remarks = fmax(standing->loose_remarks, likeness->loose_remarks);
+}
+
 static double add_candidate(struct search *search, guint one, guint other, guint first, guint count)
 {
     struct candidate candidate = {.one = one, .other = other};
+    struct pair_standing *mine = &search->standings[one], *theirs = &search->standings[other];
+    bool whole = count == index_lessons(search->index);
+    bool same_code = true;
+    double shared = 0;
     for (guint lesson = first; lesson < first + count; lesson++) {
         struct likeness likeness = index_compare(search->index, one, other, lesson);
         candidate.agreement += likeness.agreement;
         raise_to(candidate.passages, likeness.passages);
-        raise_to(search->standings[one].passages, likeness.with_common);
-        raise_to(search->standings[other].passages, likeness.with_common);
+        shared = fmax(shared, likeness.with_common[FOR_CLOSE]);
+        same_code &= likeness.same_code;
+        raise_standing(mine, &likeness);
+        raise_standing(theirs, &likeness);
     }
-    if (count < index_lessons(search->index))
+    candidate.twins = whole && same_code && shared > PASSAGES_IGNORED;
+    if (whole && !same_code) {
+        mine->passages_apart = fmax(mine->passages_apart, shared);
+        theirs->passages_apart = fmax(theirs->passages_apart, shared);
+    }
+    if (!whole)
         candidate.agreement = -INFINITY;
-    search->standings[one].agreement = fmax(search->standings[one].agreement, candidate.agreement);
-    search->standings[other].agreement =
-        fmax(search->standings[other].agreement, candidate.agreement);
-    if (candidate.agreement >= AGREEMENT_LEAST ||
-        fmax(candidate.passages[FOR_FEW], candidate.passages[FOR_RING]) > PASSAGES_IGNORED)
+    mine->agreement = fmax(mine->agreement, candidate.agreement);
+    theirs->agreement = fmax(theirs->agreement, candidate.agreement);
+    if (candidate.agreement >= AGREEMENT_LEAST || candidate.twins ||
+        fmax(candidate.passages[FOR_CLOSE], candidate.passages[FOR_RING]) > PASSAGES_IGNORED)
         g_array_append_val(search->candidates, candidate);
     return candidate.agreement;
 }
@@ -160,10 +183,32 @@ static void find_usual(struct search *search)
             if (index_has_work(search->index, i) && !search->standings[i].agrees)
                 g_array_append_val(values, search->standings[i].passages[m]);
         guint rest = values->len;
-        guint unusual = m == FOR_FEW ? MAX(rest / 5, CLAMP(rest / 4, 2, 6))
-                                     : MAX(rest / 16, MIN(rest / 5, RING_MOST));
+        guint unusual = m != FOR_RING ? MAX(rest / 5, CLAMP(rest / 4, 2, 6))
+                                      : MAX(rest / 16, MIN(rest / 5, RING_MOST));
         search->usual_passages[m] = largest_after(values, unusual);
     }
+}
+
+/* Twins are held against the most that students with different code share, but for one pair in 200
+ * students, who may have copied a part. */
+static void find_usual_apart(struct search *search)
+{
+    g_autoptr(GArray) remarks = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) passages = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < index_students(search->index); i++) {
+        g_array_append_val(remarks, search->standings[i].loose_remarks);
+        g_array_append_val(passages, search->standings[i].passages_apart);
+    }
+    search->usual_remarks = largest_after(remarks, search->size / 200 * 2);
+    search->usual_apart = largest_after(passages, search->size / 200 * 2);
+}
+
+/* If even a few in this class make one remark on different code, a remark must be much longer than
+ * theirs to count. So it must where many have whole answers in common. */
+static double remarks_bar(const struct search *search)
+{
+    return fmax(REMARKS_LEAST + PASSAGES_UNKNOWN / sqrt(search->size),
+                fmax(2 * search->usual_remarks, 5 * search->usual_passages[FOR_CLOSE]));
 }
 
 /* One lesson's passages, as a multiple of the bar. */
@@ -190,20 +235,32 @@ static struct pair judge(const struct search *search, guint one, guint other)
                         .other = MAX(one, other),
                         .matches = g_array_new(FALSE, FALSE, sizeof(struct lesson_match))};
     double bar = agreement_bar(search, one, other);
-    double by_agreement = 0, by_passages = 0;
+    double by_agreement = 0, by_passages = 0, by_remarks = 0, shared = 0;
+    guint lessons_shared = 0;
+    bool same_code = true;
     for (guint lesson = 0; lesson < index_lessons(search->index); lesson++) {
         struct likeness likeness = index_compare(search->index, one, other, lesson);
         double agreement = likeness.agreement / bar;
         double passages = passages_strength(search, likeness.passages);
+        double remarks = likeness.remarks / remarks_bar(search);
         by_agreement += agreement;
         by_passages += passages;
-        struct lesson_match match = {lesson, likeness, fmax(agreement, passages)};
+        by_remarks += remarks;
+        shared += likeness.passages[FOR_CLOSE];
+        lessons_shared += likeness.holders > 0;
+        same_code &= likeness.same_code;
+        struct lesson_match match = {lesson, likeness, fmax(fmax(agreement, passages), remarks)};
         if (match.strength > 0 && likeness.holders > 0)
             g_array_append_val(pair.matches, match);
     }
     g_array_sort(pair.matches, compare_matches);
     /* The two rest partly on the same lines, so the lesser counts by half. */
     pair.strength = fmax(by_agreement, by_passages) + fmax(0, fmin(by_agreement, by_passages)) / 2;
+    if (same_code)
+        pair.strength = fmax(pair.strength, by_remarks);
+    /* To be twins in one lesson alone is too often chance. */
+    if (same_code && lessons_shared > 1)
+        pair.strength = fmax(pair.strength, shared / fmax(TWINS_LEAST, 2.5 * search->usual_apart));
     return pair;
 }
 
@@ -244,6 +301,7 @@ GArray *pairs_find(struct trait_index *index)
     for (guint i = 0; i < students; i++)
         add_candidates(&search, i);
     find_usual(&search);
+    find_usual_apart(&search);
 
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(struct pair));
     g_array_set_clear_func(pairs, clear_pair);
@@ -252,7 +310,7 @@ GArray *pairs_find(struct trait_index *index)
         const struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
         guint one = candidate->one, other = candidate->other;
         size_t both = (size_t)MIN(one, other) * students + MAX(one, other);
-        if ((candidate->agreement < agreement_bar(&search, one, other) &&
+        if ((candidate->agreement < agreement_bar(&search, one, other) && !candidate->twins &&
              passages_strength(&search, candidate->passages) == 0) ||
             !g_hash_table_add(judged, GSIZE_TO_POINTER(both)))
             continue;

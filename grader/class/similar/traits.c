@@ -152,7 +152,7 @@ static void read_code(struct reading *reading, const GArray *code, guint8 part)
             bits += known == 0 ? bits_of_digits(novel) : 0;
             add_trait(reading->traits,
                       (struct trait){hashes[RUN - 1], bits, reading->lines[novel - reading->first],
-                                     TRAIT_CODE, part});
+                                     TRAIT_CODE, part, false});
         }
         before = known;
     }
@@ -207,10 +207,11 @@ GArray *traits_read(GHashTable *taught, const struct lesson *lesson, const char 
     for (guint part = 0; part < PART_OTHER; part++) {
         guint64 code = hash_extend(hash_text(lesson->id) + part, reading.code[part]);
         if (reading.code[part])
-            add_trait(traits, (struct trait){code, BITS_OF_WHOLE, 0, TRAIT_CODE, (guint8)part});
+            add_trait(traits,
+                      (struct trait){code, BITS_OF_WHOLE, 0, TRAIT_CODE, (guint8)part, false});
         if (reading.comments[part])
             add_trait(traits, (struct trait){hash_extend(code, reading.comments[part]),
-                                             BITS_OF_WHOLE, 0, TRAIT_COMMENT, (guint8)part});
+                                             BITS_OF_WHOLE, 0, TRAIT_COMMENT, (guint8)part, false});
         key = hash_extend(key, code);
     }
     add_trait(traits, (struct trait){.hash = key, .kind = TRAIT_KEY});
@@ -221,7 +222,9 @@ void traits_add_behaviour(GArray *traits, const struct lesson *lesson, const cha
                           const char *outcome)
 {
     guint8 part = part_of_function(lesson, function);
-    struct trait trait = {hash_extend(hash_text(function), hash_text(outcome)), BITS_OF_BEHAVIOUR,
-                          0, TRAIT_BEHAVIOUR, MIN(part, PART_OTHER)};
+    struct trait trait = {.hash = hash_extend(hash_text(function), hash_text(outcome)),
+                          .bits = BITS_OF_BEHAVIOUR,
+                          .kind = TRAIT_BEHAVIOUR,
+                          .part = MIN(part, PART_OTHER)};
     g_array_insert_val(traits, traits->len - 1, trait);
 }

@@ -24,6 +24,7 @@ struct trait {
     float bits;   /* roughly how surprising it is to someone who knows the course's text */
     guint32 line; /* from 1; 0 if it is in no one line */
     guint8 kind, part;
+    bool opening; /* in a comment above the first #include */
 };
 
 /* `taught` is the set of the hashes of all that the course gives to everyone. */

@@ -114,6 +114,69 @@ START_TEST(what_the_course_or_a_form_says_is_no_evidence)
 }
 END_TEST
 
+START_TEST(a_ring_with_one_file_counts_nearly_as_a_pair)
+{
+    choose("05");
+    g_autofree char *solution = read_text("solutions/05-top-p/top_p.c");
+    g_autoptr(GString) file = g_string_new(solution);
+    g_autofree char *usual = source_function(solution, "min_p_mask");
+    g_autofree char *own = source_function(own_code, "min_p_mask");
+    g_string_replace(file, usual, own, 1);
+    ck_assert_uint_eq(pairs_with(file->str, 6, 200, DISGUISE_NO_COMMENTS), 15);
+}
+END_TEST
+
+/* The solution of lesson 05 with a remark. Its code is changed differently for each `way` but 0. */
+static char *remarked(const char *remark, guint way)
+{
+    g_autofree char *solution = read_text("solutions/05-top-p/top_p.c");
+    g_autofree char *start = g_strdup_printf("largest = probs[%u]", way);
+    g_autoptr(GString) code = g_string_new(solution);
+    ck_assert_uint_eq(g_string_replace(code, "largest = probs[0]", start, 1), 1);
+    return g_strdup_printf("#include <math.h>\n// %s\n%s", remark, code->str);
+}
+
+START_TEST(a_remark_counts_between_twins_unless_remarks_go_round)
+{
+    choose("05");
+    const char *remark = "pouring juice until the glass is full, said grandma";
+    const char *going_round = "remember that arrays begin at zero, whatever anybody tells you";
+    enum {
+        TWINS,
+        OTHER_CODE,
+        ALL_ALIKE,
+        GOING_ROUND,
+        STUDENTS = 100
+    };
+    for (guint trial = TWINS; trial <= GOING_ROUND; trial++) {
+        g_auto(GStrv) files = g_new0(char *, STUDENTS + 1);
+        files[0] = remarked(remark, 0);
+        files[1] = remarked(remark, trial == OTHER_CODE);
+        for (guint i = 2; i < STUDENTS; i++)
+            files[i] = remarked(trial == GOING_ROUND && i < 4 ? going_round : "",
+                                trial == ALL_ALIKE ? 0 : i);
+        g_autoptr(GArray) pairs = pairs_among(taught, lessons, files, STUDENTS);
+        ck_assert_msg(pairs->len == (trial == TWINS), "trial %u lists %u", trial, pairs->len);
+    }
+}
+END_TEST
+
+START_TEST(twins_in_two_lessons_do_not_hide_each_other_in_a_small_class)
+{
+    choose("04-05");
+    const char *first = "void renormalize(double *p, const bool *keep, size_t n)\n"
+                        "{ while (n--) p[n] *= !!keep[n]; }\n";
+    g_auto(GStrv) files = g_new0(char *, 2 * 8 + 1);
+    for (guint i = 0; i < 2 * 8; i++) {
+        const struct lesson *lesson = lessons->pdata[i % 2];
+        files[i] = i < 2 * 3 ? disguised(i % 2 ? own_code : first, DISGUISE_NO_COMMENTS, i / 2)
+                             : read_text(lesson->solution);
+    }
+    g_autoptr(GArray) pairs = pairs_among(taught, lessons, files, 8);
+    ck_assert_uint_eq(pairs->len, 3);
+}
+END_TEST
+
 START_TEST(an_earlier_release_is_no_evidence)
 {
     assert_run(0, "cp solutions/05-top-p/top_p.c now.c");
@@ -225,6 +288,9 @@ Suite *test_suite(void)
     TCase *ranking = add_course_case(suite, "ranking");
     tcase_add_test(ranking, no_disguise_hides_a_copy_or_a_ring);
     tcase_add_test(ranking, what_the_course_or_a_form_says_is_no_evidence);
+    tcase_add_test(ranking, a_ring_with_one_file_counts_nearly_as_a_pair);
+    tcase_add_test(ranking, a_remark_counts_between_twins_unless_remarks_go_round);
+    tcase_add_test(ranking, twins_in_two_lessons_do_not_hide_each_other_in_a_small_class);
     tcase_add_test(ranking, an_earlier_release_is_no_evidence);
     tcase_add_test(ranking, planted_copies_are_the_whole_list);
     tcase_add_test(ranking, any_text_can_be_read);
