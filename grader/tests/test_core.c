@@ -34,7 +34,8 @@ static const char *const bad_settings[][2] = {
     {"My course\n[course]", "course.ini:1: expected [section]"},
     {"[points]\n77 = 3", "no lesson \"77\""},
     {"[assignment a]\ncolumn = A", "lists no lessons"},
-    {"[assignment a]\ndue = May", "not \"due\""},
+    {"[assignment a]\nopens = May", "has no \"opens\""},
+    {"[assignment a]\nlate_percent = 200", "from 0 to 100"},
 };
 
 START_TEST(a_bad_setting_is_named_with_its_line)

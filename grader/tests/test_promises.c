@@ -65,7 +65,9 @@ START_TEST(a_class_is_graded_again_and_keeps_those_who_are_not_in_the_download)
     assert_run(0, "cp graded/grades.csv then.csv && rm -r work/ann && " CLASS
                   "grade --from=work --out=graded --lesson=05");
     assert_has(output, "3 of 3 students graded");
-    assert_run(0, "diff then.csv graded/grades.csv && cmp finished/top_p.c graded/files/ann/*/*.c");
+    /* The table has since gained columns at its end. */
+    assert_run(0, "cut -d, -f1-10 graded/grades.csv | diff then.csv - &&"
+                  "cmp finished/top_p.c graded/files/ann/*/*.c");
 }
 END_TEST
 
