@@ -40,7 +40,7 @@ struct seed {
 
 static bool spent(const struct search *search)
 {
-    return search->subject->work >= search->limit;
+    return subject_is_spent(search->subject, search->limit);
 }
 
 static bool push(struct search *search, const struct edit *edit)

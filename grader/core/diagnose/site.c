@@ -332,10 +332,11 @@ void site_gather(struct site *site)
     FOR_EACH (struct variable, variable, site->scope)
         add_parts(site, new_variable(site, variable), 1);
     EACH_PIECE (piece, site->values)
-        add_tests_of(site, piece);
+        if (site->conditions->len < MAX_CONDITIONS)
+            add_tests_of(site, piece);
     EACH_PIECE (a, site->values)
-        for (const struct piece *b = (const void *)site->values->data; b < a && site->most >= 4;
-             b++)
+        for (const struct piece *b = (const void *)site->values->data;
+             b < a && site->most >= 4 && site->conditions->len < MAX_CONDITIONS; b++)
             add_comparisons(site, a, b);
     site->subject->work += 100 + site->scope->len * (site->known->len + site->values->len) +
                            site->values->len * site->values->len + 30 * site->conditions->len;

@@ -54,7 +54,7 @@ bool node_calls(const struct node *node, const char *names);
 
 static inline bool site_is_full(const struct site *site)
 {
-    return site->edits->len >= MAX_EDITS || site->subject->work >= site->limit;
+    return site->edits->len >= MAX_EDITS || subject_is_spent(site->subject, site->limit);
 }
 
 static inline bool site_wants(const struct site *site, int cost)

@@ -63,6 +63,12 @@ typedef struct subject {
     int64_t work;        /* the fuel used so far */
 } Subject;
 
+/* Whether a search must stop. All that it makes stays in the unit's memory, so that counts too. */
+static inline bool subject_is_spent(const struct subject *subject, int64_t limit)
+{
+    return subject->work >= limit || subject->exercise->unit->used > (size_t)384 << 20;
+}
+
 /* Run the function on its cases. NULL if it cannot be interpreted. */
 struct subject *subject_new(struct exercise *exercise, const struct function *function);
 void subject_free(struct subject *subject);

@@ -100,6 +100,7 @@ void *unit_alloc(struct unit *unit, size_t size)
         g_ptr_array_add(unit->memory, g_malloc0(unit->room));
     }
     unit->room -= size;
+    unit->used += size;
     return (char *)unit->memory->pdata[unit->memory->len - 1] + unit->room;
 }
 

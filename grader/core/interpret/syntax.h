@@ -221,6 +221,7 @@ typedef struct unit {
     GStringChunk *names;
     GPtrArray *memory, *lists;
     size_t room; /* left in the last piece of memory */
+    size_t used; /* bytes, in all the pieces */
 } Unit;
 
 /* The name under which the student's file is given to the preprocessor. */
