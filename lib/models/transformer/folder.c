@@ -29,6 +29,12 @@ static nt_status read_config(const char *folder, nt_config *config, nt_error *er
     char *path = join(folder, "config.json");
     json_t *root = NULL;
     nt_status status = path ? nt_json_load(path, 0, &root, error) : nt_plainly(error, NT_NO_MEMORY);
+    if (status == NT_IO && access(path, F_OK) != 0 && errno == ENOENT)
+        status = NT_FAIL(error, NT_IO,
+                         "%s has no config.json, so it is not a model's folder. Name the one that "
+                         "holds config.json, tokenizer.json and model.safetensors; it may lie "
+                         "inside this one",
+                         folder);
     if (status == NT_OK)
         status = nt_config_parse(root, path, config, error);
     json_decref(root);
