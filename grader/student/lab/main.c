@@ -125,7 +125,10 @@ static int command_run(struct grader *grader, const struct settings *settings)
 static int command_generate(struct grader *grader, const struct settings *settings)
 {
     GError *error = NULL;
-    g_autoptr(Plan) plan = plan_generate(grader, &error);
+    bool searches = false;
+    for (char **setting = lab_settings; setting && *setting; setting++)
+        searches |= g_str_has_prefix(*setting, "BEAMS=");
+    g_autoptr(Plan) plan = plan_generate(grader, searches, &error);
     return plan ? run_plan(plan, settings->from) : fault(error);
 }
 

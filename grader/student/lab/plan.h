@@ -24,8 +24,9 @@ typedef struct plan {
 /* The lab of the lesson that words names, or else the file `own`. Either may be NULL. */
 struct plan *plan_lab(struct grader *grader, const char *words, const char *own, GError **error);
 
-/* The lab of the last lesson that has a generate.json. */
-struct plan *plan_generate(struct grader *grader, GError **error);
+/* The lab of the last lesson that has a generate.json. If none has and a beam search is wanted,
+ * the lab of the lesson on that. */
+struct plan *plan_generate(struct grader *grader, bool searches, GError **error);
 
 void plan_free(struct plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
