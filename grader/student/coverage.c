@@ -61,6 +61,24 @@ static void *cover_lesson(size_t index, void *data)
     return measured;
 }
 
+/* A line counts as reached even if the function then crashes, or stops at a blank. */
+static void say_shortfalls(const GPtrArray *lessons)
+{
+    const char *heading = "\nA line that was reached may still be wrong. These do not pass yet, "
+                          "and `make grade` says more:\n";
+    FOR_EACH (const struct lesson_result, lesson, lessons) {
+        FOR_EACH (const struct function_result, function, lesson->functions) {
+            if (function->status == STATUS_PASSED || function->status == STATUS_UNJUDGED)
+                continue;
+            printf("%s  %-16s %s %s\n", heading, lesson->id, function->name,
+                   function->status == STATUS_UNFINISHED        ? "still has a blank"
+                   : function->finding.ending == ENDING_CRASHED ? "crashes"
+                                                                : "fails its tests");
+            heading = "";
+        }
+    }
+}
+
 int command_coverage(struct grader *grader, const struct settings *settings)
 {
     GError *error = NULL;
@@ -105,5 +123,9 @@ int command_coverage(struct grader *grader, const struct settings *settings)
                                 FOLDER,
                                 "lines",
                                 NULL};
-    return spawn(argv, NULL, &error) ? EXIT_FINE : fault(error);
+    fflush(stdout);
+    if (!spawn(argv, NULL, &error))
+        return fault(error);
+    say_shortfalls(runnable);
+    return EXIT_FINE;
 }

@@ -23,7 +23,18 @@ case $(lcov --version) in
 *) options='--rc branch_coverage=1 --ignore-errors inconsistent,mismatch,negative,empty' ;;
 esac
 lcov --quiet $options --gcov-tool "$gcov" --capture --directory "$objects" --base-directory . \
-    --no-external --output-file "$report/lcov.info"
+    --no-external --output-file "$report/all.info"
+
+# Compilers count a lone closing brace as a line, and clang gives it branches of its own making.
+# Those go before either summary is made, so that the two agree.
+awk -F '[:,]' '
+    /^SF:/ {
+        file = substr($0, 4); split("", brace)
+        for (n = 1; (getline code <file) > 0; n++) if (code ~ /^[ \t]*}\r?$/) brace[n]
+        close(file)
+    }
+    !(/^(BR)?DA:/ && $2 in brace) && !/^(L|BR)[FH]:/' "$report/all.info" >"$report/lcov.info"
+rm "$report/all.info"
 genhtml --quiet $options --output-directory "$report" "$report/lcov.info"
 
 TOP=$(pwd -P)/ awk -F '[:,]' -v detail="$detail" '
@@ -31,19 +42,20 @@ TOP=$(pwd -P)/ awk -F '[:,]' -v detail="$detail" '
     /^DA:/ { hits[file, $2] += $3; if ($2 > last[file]) last[file] = $2 }
     /^BRDA:/ { ways[file, $2]++; taken[file, $2] += $5 != "-" && $5 > 0 }
     END {
+        for (i = 2; i <= count; i++)
+            for (n = i; n > 1 && files[n] < files[n - 1]; n--) {
+                file = files[n]; files[n] = files[n - 1]; files[n - 1] = file
+            }
         for (i = 1; i <= count; i++) {
             file = files[i]; notes = ""; lines = reached = branches = followed = 0
             for (n = 1; n <= last[file]; n++) {
-                getline code <file
-                # clang counts branches of its own making on a closing brace.
-                if (!((file, n) in hits) || code ~ /^[ \t]*}\r?$/) continue
+                if (!((file, n) in hits)) continue
                 lines++; reached += hits[file, n] > 0
                 branches += ways[file, n]; followed += taken[file, n]
                 if (!hits[file, n]) notes = notes "    line " n " was never reached\n"
                 else if (taken[file, n] < ways[file, n])
                     notes = notes "    line " n " has a branch that was never taken\n"
             }
-            close(file)
             printf "%-48s lines %3d/%-3d  branches %3d/%d\n", file, reached, lines, followed, branches
             if (detail == "lines") printf "%s", notes
             top = file; sub("/.*", "", top)
