@@ -17,8 +17,10 @@
 #include <unistd.h>
 
 enum {
-    LOOK_MILLISECONDS = 200,     /* for folders that send no events */
-    BLIND_LOOK_MILLISECONDS = 50 /* for systems that send none */
+    LOOK_MILLISECONDS = 200,      /* for folders that send no events */
+    BLIND_LOOK_MILLISECONDS = 50, /* for systems that send none */
+    SAVE_MILLISECONDS = 300,      /* the longest wait for a save that is under way */
+    SAVE_LOOK_MILLISECONDS = 5
 };
 
 static void add_bytes(GChecksum *sum, GBytes *bytes)
@@ -55,6 +57,32 @@ static char *saved_states(const struct grader *grader, const GPtrArray *lessons)
         file_stamp(g_string_append(states, state), lesson->exercise);
     }
     return g_string_free(states, FALSE);
+}
+
+/* The files' names, and which of them are empty. */
+static char *listing_of(const GPtrArray *files)
+{
+    GString *listing = g_string_new(NULL);
+    FOR_EACH (const struct work_file, file, files)
+        g_string_append_printf(listing, "%s %d\n", file->path,
+                               file->bytes && g_bytes_get_size(file->bytes) > 0);
+    return g_string_free(listing, FALSE);
+}
+
+/* The student's files, once no save is under way. In the middle of one, a draft has come, or the
+ * file has gone or is empty. So any change to *listing gets a moment in which to be undone. */
+static GPtrArray *files_at_rest(const struct grader *grader, char **listing)
+{
+    for (int waited = 0;; waited += SAVE_LOOK_MILLISECONDS) {
+        g_autoptr(GPtrArray) files = own_files(grader);
+        g_autofree char *now = listing_of(files);
+        if (strcmp(now, *listing) == 0 || waited >= SAVE_MILLISECONDS) {
+            g_free(*listing);
+            *listing = g_steal_pointer(&now);
+            return g_steal_pointer(&files);
+        }
+        g_usleep(SAVE_LOOK_MILLISECONDS * 1000UL);
+    }
 }
 
 /* Grade until no lesson has been saved meanwhile. */
@@ -177,6 +205,7 @@ int command_watch(struct grader *grader, const struct settings *settings)
     struct pollfd events = {.fd = watch_folders(lessons), .events = POLLIN};
     g_autoptr(GPtrArray) states = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) at_start = own_files(grader);
+    g_autofree char *listing = listing_of(at_start);
     for (guint i = 0; i < lessons->len; i++)
         g_ptr_array_add(states, saved_state(grader, lessons->pdata[i], at_start));
     sigaction(SIGINT, &(struct sigaction){.sa_handler = stop}, NULL);
@@ -195,7 +224,7 @@ int command_watch(struct grader *grader, const struct settings *settings)
             g_string_truncate(pending, 0);
         }
         size_t known = pending->len;
-        g_autoptr(GPtrArray) files = own_files(grader);
+        g_autoptr(GPtrArray) files = files_at_rest(grader, &listing);
         for (guint i = 0; i < lessons->len; i++) {
             const struct lesson *lesson = lessons->pdata[i];
             g_autofree char *before = states->pdata[i];

@@ -56,13 +56,21 @@ static void add_strays(GPtrArray *paths)
             g_ptr_array_add(paths, g_strconcat("../", path, NULL));
 }
 
+/* `sed -i` writes to "sed" and six random characters, and then renames that. */
+static bool is_sed_draft(const char *path)
+{
+    const char *name = locate_base_name(path);
+    return g_str_has_prefix(name, "sed") && strlen(name) == strlen("sedXXXXXX") &&
+           !strchr(name, '.');
+}
+
 GPtrArray *own_files(const struct grader *grader)
 {
     g_autoptr(GPtrArray) paths = locate_files("exercises", NULL);
     paths = paths ? paths : g_ptr_array_new_with_free_func(g_free);
     /* The student has seen `make reset` make its copies, and needs no reminder of them. */
     for (guint i = paths->len; i-- > 0;)
-        if (locate_form(paths->pdata[i]) == FORM_BACKUP)
+        if (locate_form(paths->pdata[i]) == FORM_BACKUP || is_sed_draft(paths->pdata[i]))
             g_ptr_array_remove_index(paths, i);
     for (guint i = 0; i < grader->course->lessons->len; i++) {
         const char *path = ((const struct lesson *)grader->course->lessons->pdata[i])->exercise;
