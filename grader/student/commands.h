@@ -35,8 +35,10 @@ void print_diagnosis(struct grader *grader, struct result *result, struct report
 
 /* Grade the lessons that LESSON names, or else the one last noted if it still needs work, and act
  * on the first function that does not pass, or the one that LESSON names. If there is none to work
- * on, say why. Returns the exit code. */
-int focus_run(struct grader *grader, const struct settings *settings, focus_action *act);
+ * on, say why, with `lacking` for what there then is not: "case to trace". Returns the exit code.
+ */
+int focus_run(struct grader *grader, const struct settings *settings, focus_action *act,
+              const char *lacking);
 
 /* standalone.c: build an ordinary, unconfined program at folder/program that calls an exercise on
  * some cases. flags, divided by spaces, are for the exercise. Several cases each run in a process

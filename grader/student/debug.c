@@ -47,5 +47,5 @@ static bool open_debugger(struct grader *grader, const struct focus *focus, GErr
 
 int command_debug(struct grader *grader, const struct settings *settings)
 {
-    return focus_run(grader, settings, open_debugger);
+    return focus_run(grader, settings, open_debugger, "failing case to open in the debugger");
 }

@@ -22,7 +22,8 @@ static struct result *grade_named(struct grader *grader, const char *words, GErr
     return lessons ? grade_work(grader, lessons, NULL, error) : NULL;
 }
 
-int focus_run(struct grader *grader, const struct settings *settings, focus_action *act)
+int focus_run(struct grader *grader, const struct settings *settings, focus_action *act,
+              const char *lacking)
 {
     GError *error = NULL;
     g_autofree char *last = settings->lesson ? NULL : file_read(LAST_LESSON, NULL);
@@ -46,7 +47,8 @@ int focus_run(struct grader *grader, const struct settings *settings, focus_acti
         /* It all passes, or the file cannot be run; the report says which. */
         struct report_style style = {.colour = report_wants_colour(), .own_work = true};
         g_autofree char *report = report_text(grader->course, whole, style);
-        fputs(report, stdout);
+        printf("%s, so there is no %s.\n\n%s",
+               lesson ? "The exercise cannot be run yet" : "Every case passes", lacking, report);
         return result_exit_code(whole, false) == EXIT_FAULT ? EXIT_FAULT : EXIT_FINE;
     }
     focus.function = course_function(grader->course, focus.result->name, &focus.lesson);

@@ -33,7 +33,8 @@ static bool give_hint(struct grader *grader, const struct focus *focus, GError *
         diagnosis_add(grader, file, focus->whole);
     g_autofree char *diagnosis = text_indent(focus->result->diagnosis, "  ");
     if (*diagnosis)
-        printf("In your code\n%s\n", diagnosis);
+        printf("In your code, which first fails on the case \"%s\"\n%s\n",
+               focus->result->finding.case_name, diagnosis);
     printf(
         "That was the last hint. `make trace LESSON=%s` shows your variables as they change, and\n"
         "`make debug LESSON=%s` lets you step through your code.\n",
@@ -43,5 +44,5 @@ static bool give_hint(struct grader *grader, const struct focus *focus, GError *
 
 int command_hint(struct grader *grader, const struct settings *settings)
 {
-    return focus_run(grader, settings, give_hint);
+    return focus_run(grader, settings, give_hint, "hint to give");
 }

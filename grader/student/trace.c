@@ -22,5 +22,5 @@ static bool show_trace(struct grader *grader, const struct focus *focus,
 
 int command_trace(struct grader *grader, const struct settings *settings)
 {
-    return focus_run(grader, settings, show_trace);
+    return focus_run(grader, settings, show_trace, "failing case to trace");
 }
