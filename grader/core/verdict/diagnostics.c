@@ -3,6 +3,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/edit/outline.h"
 
 enum {
     SHOWN_WARNINGS = 3
@@ -53,6 +54,47 @@ static bool is_helper(const struct lesson *lesson, const char *name)
     return false;
 }
 
+/* Whether underscores stand alone but are not four, cling to the name that the error is about, or
+ * are a whole blank with an answer typed beside it. */
+static bool has_part_of_blank(const char *line, const char *error)
+{
+    g_autofree char *code = outline_code(line);
+    g_autofree char *alone = text_match(code, "\\b(_{2,3}|_{5,})\\b");
+    g_autofree char *clinging = text_match(error, "'(_+|__+[a-z0-9]+|\\w*[a-z0-9]__+)'");
+    g_autofree char *beside =
+        text_match(code, "(\\b____ ?[\\w(]|\\b(?!(?:return|else)\\b)\\w+ ____\\b|\\]____)");
+    return alone || (clinging && strstr(code, clinging)) || beside ||
+           (strstr(error, "expected ';'") && strstr(code, ")____"));
+}
+
+/* Errors whose own words mean little to a beginner, as gcc and clang put them. */
+static char *advise_on_jargon(const char *error, const char *code)
+{
+    static const struct {
+        const char *error, *code, *words;
+    } plain[] = {
+        {"subscripted value", "][",
+         "An array that holds its rows one after another takes one index, and not two. Work that "
+         "index out from the row, the length of a row and the place in the row."},
+        {"subscripted value", "", "What stands before the [ is a single value, and not an array."},
+        {"array subscript is not an integer", "",
+         "An index must be a whole number, such as a size_t. A double cannot be one."},
+        {"called object", "",
+         "C takes a value before a ( for a function to call. To multiply, write the *."},
+        {"lvalue required|not assignable", "",
+         "Only a variable or an element can be given a value. To compare, use ==."},
+        {"read-only|const-qualified", "",
+         "That is const: you may read it, but not change it. Write to an output, or to a copy."},
+        {"type argument of '->'|is not a pointer|meant? to use '->'", "",
+         "Use . after a struct, such as an element of an array, and -> after a pointer to one."},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(plain); i++)
+        if (g_regex_match_simple(plain[i].error, error, G_REGEX_RAW, 0) &&
+            strstr(code, plain[i].code))
+            return g_strdup(plain[i].words);
+    return NULL;
+}
+
 static char *advise(const struct course *course, const struct lesson *lesson, const char *error,
                     const char *code)
 {
@@ -61,6 +103,8 @@ static char *advise(const struct course *course, const struct lesson *lesson, co
     char *pasted = advise_on_characters(start);
     if (pasted)
         return pasted;
+    if (has_part_of_blank(start, error))
+        return g_strdup("Part of a blank is left. Your answer replaces all four underscores.");
     g_autofree char *name = text_match(error, "'(\\w+)'");
     g_autofree char *declared =
         name && lesson_function(lesson, name) ? prototype(lesson, name) : NULL;
@@ -78,8 +122,6 @@ static char *advise(const struct course *course, const struct lesson *lesson, co
                   "its own, so that one mistake costs you once: write what you need here."
                 : "C does not know that function here. Check its spelling, define your "
                   "helpers above their first use, and include <stdio.h> for printf.");
-    if (strstr(code, "___") && strstr(error, "undeclared") && strstr(error, "__"))
-        return g_strdup("Part of a blank is left. Replace all four underscores.");
     if (strstr(error, "invalid operands") && strchr(code, '^'))
         return g_strdup("In C, ^ is not a power. Use pow(x, y), or exp(x) for e to the x.");
     if (g_strcmp0(name, "e") == 0 && strstr(error, "undeclared"))
@@ -94,7 +136,7 @@ static char *advise(const struct course *course, const struct lesson *lesson, co
         return g_strdup("A semicolon may be missing, here or at the end of the line before.");
     if (strstr(error, "at end of input") || strstr(error, "expected '}'"))
         return g_strdup("A closing brace is missing somewhere above.");
-    return NULL;
+    return advise_on_jargon(error, code);
 }
 
 char *explain_compile_error(const struct course *course, const struct lesson *lesson,

@@ -43,6 +43,10 @@ static char *explain_undefined(const struct lesson *lesson, const char *name, co
             name, lesson->header);
     if (strchr(missing, ' '))
         return g_strdup_printf("The compiled file could not be loaded: %s.", missing);
+    if (g_str_has_prefix(missing, "__"))
+        return g_strdup_printf("%s calls %s, which is not defined. If those underscores are left "
+                               "from a blank, remove them.",
+                               name, missing);
     return g_strdup_printf("%s calls %s, which is declared but not defined in this file. Each "
                            "lesson is graded on its own.",
                            name, missing);
