@@ -2,6 +2,7 @@
 #include "core/diagnose/diagnose.h"
 
 #include "core/base/text.h"
+#include "core/diagnose/edit_words.h"
 #include "core/diagnose/footprint.h"
 #include "core/diagnose/remarks.h"
 #include "core/diagnose/repair.h"
@@ -61,26 +62,6 @@ static void add_code(const struct inquiry *inquiry, int line)
         g_string_append_printf(inquiry->text, "%6d | %s", line, cut);
 }
 
-/* Such as "the comparison `a < b` on line 12". It quotes only what the student wrote. */
-static char *edit_words(const struct edit *edit)
-{
-    if (edit->inserts && !edit->shown && edit->other_line != edit->line)
-        return g_strdup_printf("what is missing between lines %d and %d",
-                               MIN(edit->line, edit->other_line),
-                               MAX(edit->line, edit->other_line));
-    if (edit->inserts && !edit->shown)
-        return g_strdup_printf("what is missing on line %d", edit->line);
-    const struct node *shown = edit->shown;
-    g_autofree char *code =
-        shown->kind == NODE_DECLARE ? g_strdup(shown->variable->name) : node_text(shown);
-    g_autoptr(GString) phrase = g_string_new(*code ? edit->phrase : "the code");
-    g_string_replace(phrase, "%s", code, 1);
-    g_autofree char *within = edit->within ? node_text(edit->within) : NULL;
-    if (within && *within)
-        g_string_append_printf(phrase, " in `%s`", within);
-    return g_strdup_printf("%s, on line %d", phrase->str, edit->line);
-}
-
 static void add_mistake(const struct inquiry *inquiry, const struct mistake *mistake,
                         const char *start)
 {
@@ -124,28 +105,92 @@ static struct edit widened(const struct subject *subject, const GPtrArray *edits
     return wide;
 }
 
-static void add_bug(const struct inquiry *inquiry, const struct repair *repair, int which,
-                    const char *end)
+/* Where to look, and what to look for there. `alone` is whether that edit mends every case. */
+static char *advice_on(const struct inquiry *inquiry, const struct edit *edit, const char *words,
+                       bool alone)
+{
+    if (edit_fills_gap(edit)) {
+        g_autofree char *lack = edit_lack(edit);
+        return g_strdup_printf("Look at %s. What seems to be missing there is %s.", words, lack);
+    }
+    /* An index that is bent back into its array passes, but what was lacking may be a guard. */
+    if (inquiry->seen.ending == FAULT_OUTSIDE && edit->line == inquiry->seen.fault.lines[0] &&
+        !edit->inserts && edit->shown->kind == NODE_INDEX) {
+        g_autofree char *code = node_text(edit->shown);
+        return g_strdup_printf("Look at what keeps `%s`, on line %d, inside its array. If that is "
+                               "the index you meant, then a test before it, or the bound of its "
+                               "loop, must make sure that the element exists.",
+                               code, edit->line);
+    }
+    return g_strdup_printf(
+        "Look at %s.%s", words,
+        edit_clears(edit)
+            ? " Each element needs a value from you: C does not start it at 0 or false."
+        : alone ? " Compare it with what the function's comment asks for. The rest of your code "
+                  "passes the visible cases once this is right."
+                : "");
+}
+
+static void add_bug(const struct inquiry *inquiry, const struct repair *repair, int which)
 {
     const struct edit wide = widened(inquiry->subject, repair->bugs[which].edits);
     const struct edit *edit = &wide;
-    g_autofree char *trap = trap_text(&inquiry->seen, edit);
+    const struct mistake *mistake = repair->bugs[which].mistake;
+    bool explained =
+        edit->trap == TRAP_CHAINED &&
+        tells_of_chain(mistake && !*inquiry->verdict->mistake ? mistake->explanation
+                                                              : inquiry->verdict->explanation);
+    g_autofree char *trap = explained ? NULL : trap_text(&inquiry->seen, edit);
     bool shares_line = (which > 0 && line_of_bug(repair, which - 1) == edit->line) ||
                        (which + 1 < repair->count && line_of_bug(repair, which + 1) == edit->line);
     g_autofree char *words =
         shares_line ? g_strdup_printf("line %d, as a whole", edit->line) : edit_words(edit);
-    g_autofree char *text = trap ? g_strdup(trap) : g_strdup_printf("Look at %s.%s", words, end);
+    g_autofree char *text =
+        trap ? g_strdup(trap)
+             : advice_on(inquiry, edit, words, repair->whole && repair->count == 1);
     const char *fault = inquiry->seen.fault.text ? inquiry->seen.fault.text : "";
     bool told = trap && (strstr(fault, trap) ||
                          (edit->trap == TRAP_NO_RETURN && inquiry->seen.ending == FAULT_NO_RETURN));
-    if (!told && (trap || !strstr(inquiry->text->str, words)))
+    if (!told &&
+        (trap || (edit_fills_gap(edit) && !shares_line) || !strstr(inquiry->text->str, words)))
         add_paragraph(inquiry, text);
-    bool between = edit->inserts && !edit->shown && edit->other_line != edit->line;
+    bool between = edit_fills_gap(edit) && edit->other_line != edit->line;
     if (between)
         add_code(inquiry, MIN(edit->line, edit->other_line));
     if (between || which + 1 == repair->count || line_of_bug(repair, which + 1) != edit->line)
         add_code(inquiry, between ? MAX(edit->line, edit->other_line) : edit->line);
-    add_mistake(inquiry, repair->bugs[which].mistake, "");
+    add_mistake(inquiry, mistake, "");
+}
+
+/* The other places where a change does as well. */
+static void add_alternatives(const struct inquiry *inquiry, const struct repair *repair)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *last_lack = NULL;
+    for (guint rank = 1; rank < 8; rank++) {
+        for (int i = 0; i < repair->count; i++) {
+            const GPtrArray *edits = repair->bugs[i].edits;
+            const struct edit *edit = rank < edits->len ? edits->pdata[rank] : NULL;
+            if (!edit || ((const struct edit *)edits->pdata[0])->trap ||
+                !add_suspect(inquiry, edit->line))
+                continue;
+            g_autofree char *words = edit_words(edit);
+            g_autofree char *lack = edit_fills_gap(edit) ? edit_lack(edit) : NULL;
+            if (text->len)
+                g_string_append_c(text, ' ');
+            if (!lack)
+                g_string_append_printf(text, "%s look at %s.",
+                                       text->len ? "Or" : "If that is as you meant it,", words);
+            else if (g_strcmp0(lack, last_lack) == 0)
+                g_string_append_printf(text, "It could also go near line %d.", edit->line);
+            else
+                g_string_append_printf(text, "Another way to mend it is to add, near line %d, %s.",
+                                       edit->line, lack);
+            g_free(last_lack);
+            last_lack = g_steal_pointer(&lack);
+        }
+    }
+    add_paragraph(inquiry, text->len ? text->str : NULL);
 }
 
 static void add_repair(const struct inquiry *inquiry, const struct repair *repair)
@@ -153,14 +198,11 @@ static void add_repair(const struct inquiry *inquiry, const struct repair *repai
     bool several =
         repair->count > 1 && line_of_bug(repair, 0) != line_of_bug(repair, repair->count - 1);
     if (several)
-        add_paragraph(inquiry, "There seems to be more than one slip. With a small change at each "
-                               "of these, every visible case passes.");
+        add_paragraph(inquiry, "There seems to be more than one slip. Once each of these is right, "
+                               "the visible cases pass.");
     for (int i = 0; i < repair->count; i++) {
         add_suspect(inquiry, line_of_bug(repair, i));
-        add_bug(inquiry, repair, i,
-                repair->whole && repair->count == 1
-                    ? " One small change there makes every visible case pass."
-                    : "");
+        add_bug(inquiry, repair, i);
     }
     add_mistake(inquiry, repair->rest, "There is more. ");
     if (repair->count > 0 && !repair->whole && !repair->rest)
@@ -169,23 +211,7 @@ static void add_repair(const struct inquiry *inquiry, const struct repair *repai
 
     for (int i = 0; i < repair->count; i++)
         add_suspect(inquiry, ((const struct edit *)repair->bugs[i].edits->pdata[0])->other_line);
-    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
-    for (guint rank = 1; rank < 8; rank++) {
-        for (int i = 0; i < repair->count; i++) {
-            const GPtrArray *edits = repair->bugs[i].edits;
-            const struct edit *edit = rank < edits->len ? edits->pdata[rank] : NULL;
-            if (edit && !((const struct edit *)edits->pdata[0])->trap &&
-                add_suspect(inquiry, edit->line))
-                g_ptr_array_add(others, edit_words(edit));
-        }
-    }
-    g_autofree char *text =
-        others->len == 0
-            ? NULL
-            : g_strdup_printf("If that is as you meant it, look at %s%s%s.",
-                              (char *)others->pdata[0], others->len > 1 ? ", or at " : "",
-                              others->len > 1 ? (char *)others->pdata[1] : "");
-    add_paragraph(inquiry, text);
+    add_alternatives(inquiry, repair);
 }
 
 /* The lines of a remark are suspects only where the search has found none. */
@@ -251,8 +277,9 @@ static void add_macro(const struct inquiry *inquiry, const struct edit *edit)
     }
 }
 
-/* A crash on any case tells more than a wrong value whose cause has not been found. */
-static void add_other_fault(const struct inquiry *inquiry)
+/* A crash on any case tells more than a wrong value whose cause has not been found. Returns
+ * whether one was told of. */
+static bool add_other_fault(const struct inquiry *inquiry)
 {
     FOR_EACH (struct probe, probe, inquiry->subject->probes) {
         if (probe->passed || probe->endless ||
@@ -263,12 +290,13 @@ static void add_other_fault(const struct inquiry *inquiry)
         observe(inquiry->subject, probe, &seen);
         g_autofree char *start =
             seen.fault.text
-                ? g_strdup_printf("It also goes wrong on the case \"%s\".", probe->test->name)
+                ? g_strdup_printf("The case \"%s\" shows a fault more clearly.", probe->test->name)
                 : NULL;
         add_paragraph(inquiry, start);
         add_remark(inquiry, seen.fault, true);
-        return;
+        return start != NULL;
     }
+    return false;
 }
 
 static void add_telltale(const struct inquiry *inquiry)
@@ -282,7 +310,28 @@ static void add_telltale(const struct inquiry *inquiry)
     }
 }
 
-/* The stub's own lines are right, so if they are all there, the fault is in the others. */
+/* An output that the function never mentions shows unfinished work, for which no line is to blame.
+ * Returns whether there is one. */
+static bool add_unwritten_output(const struct inquiry *inquiry)
+{
+    const struct subject *subject = inquiry->subject;
+    for (guint i = 0; i < subject->routine->type->fields->len; i++) {
+        const struct variable *parameter = subject->routine->variables->pdata[i];
+        int arg = parameter->name ? function_arg(subject->function, parameter->name) : -1;
+        if (arg < 0 || !subject->function->args[arg].writes ||
+            node_uses(subject->routine->body, parameter))
+            continue;
+        g_autofree char *text = g_strdup_printf(
+            "The function looks unfinished: nothing in it writes to `%s` yet. What you have so far "
+            "may well be right. Its comment says what is still to do.",
+            parameter->name);
+        add_paragraph(inquiry, text);
+        return true;
+    }
+    return false;
+}
+
+/* The stub's own lines are right, so if they are all there, the others are wrong or too few. */
 static void add_own_lines(const struct inquiry *inquiry)
 {
     const struct subject *subject = inquiry->subject;
@@ -298,11 +347,10 @@ static void add_own_lines(const struct inquiry *inquiry)
     }
     if (count == 0 || count > MAX_SUSPECTS || subject->routines->len > 1)
         return;
-    add_paragraph(
-        inquiry,
-        count == 1
-            ? "The rest of the function is as it was given, so the fault is in this line:"
-            : "The rest of the function is as it was given, so the fault is in these lines:");
+    add_paragraph(inquiry, count == 1 ? "The rest of the function is as it was given. So either a "
+                                        "step is still missing, or the fault is in this line:"
+                                      : "The rest of the function is as it was given. So either a "
+                                        "step is still missing, or the fault is in these lines:");
     for (int i = 0; i < count; i++) {
         add_suspect(inquiry, lines[i]);
         add_code(inquiry, lines[i]);
@@ -346,8 +394,7 @@ static void inquire(struct inquiry *inquiry, int64_t budget)
     add_sure_traps(inquiry, &repair);
     for (int i = 0; i < repair.count; i++)
         add_macro(inquiry, repair.bugs[i].edits->pdata[0]);
-    if (!located && !inquiry->seen.fault.text)
-        add_other_fault(inquiry);
+    bool other_case = !located && !inquiry->seen.fault.text && add_other_fault(inquiry);
 
     if (subject->failing && !inquiry->seen.fault.text &&
         ((!located && !*inquiry->verdict->mistake) ||
@@ -363,9 +410,14 @@ static void inquire(struct inquiry *inquiry, int64_t budget)
     g_autofree char *fact =
         *inquiry->verdict->mistake || repair.count > 0 ? NULL : output_fact(subject);
     add_paragraph(inquiry, fact);
-    if (!*inquiry->verdict->mistake && repair.count == 0 && !not_finite.text)
-        add_paragraph(inquiry, inquiry->seen.wrong_write);
-    if (inquiry->found->suspect_lines->len == 0)
+    if (!*inquiry->verdict->mistake && repair.count == 0 && !not_finite.text &&
+        inquiry->seen.wrong_write) {
+        g_autofree char *named =
+            g_strdup_printf("%s That is on the case \"%s\".", inquiry->seen.wrong_write,
+                            subject->failing->test->name);
+        add_paragraph(inquiry, other_case ? named : inquiry->seen.wrong_write);
+    }
+    if (inquiry->found->suspect_lines->len == 0 && !add_unwritten_output(inquiry))
         add_own_lines(inquiry);
 }
 

@@ -212,9 +212,11 @@ char *output_fact(struct subject *subject)
         g_autofree char *relation = find_relation(subject, &output);
         g_autofree char *fact = relation ? g_strdup_printf("%s is %s.", name, relation)
                                          : describe_array(&output, name, given->type);
+        g_autofree char *where =
+            g_strdup_printf("On the case \"%s\"", subject->failing->test->name);
         if (fact)
-            return g_strdup_printf("%s, %s%s%s", relation ? "Wherever it is wrong" : "On this case",
-                                   fact, failing ? " " : "", failing ? failing : "");
+            return g_strdup_printf("%s, %s%s%s", relation ? "Wherever it is wrong" : where, fact,
+                                   failing ? " " : "", failing ? failing : "");
     }
     return g_steal_pointer(&failing);
 }

@@ -312,7 +312,7 @@ struct remark remark_on_fault(const struct observation *seen, const struct machi
         return (struct remark){0};
     if (fault->kind == FAULT_NO_RETURN) {
         int end = node_last_line(machine->unit, node);
-        return (struct remark){g_strdup_printf("On this case `%s` comes to its end, on line %d, "
+        return (struct remark){g_strdup_printf("Here `%s` comes to its end, on line %d, "
                                                "without returning a value. C lets that "
                                                "pass, and the caller gets garbage.",
                                                frame->routine->name, end),

@@ -5,8 +5,8 @@
 
 /* %s is the code, or a declaration's name. */
 static const char *const texts[] = {
-    [TRAP_ASSIGNS] = "`%s` does not compare. A single = stores a value, and what is tested is "
-                     "whether that value is other than 0.",
+    [TRAP_ASSIGNS] = "`%s` does not compare. A single = changes what is on its left, and its "
+                     "result is the value that it stored.",
     [TRAP_SEMICOLON] = "a semicolon stands straight after the brackets of the `%s`. That empty "
                        "statement is its whole body, so what "
                        "follows is not under its control.",

@@ -37,6 +37,11 @@ bool diagnosis_concerns(const struct function_result *function, bool only_trace)
             (function->status == STATUS_UNJUDGED && function->relies_on->len == 0));
 }
 
+bool tells_of_chain(const char *text)
+{
+    return strstr(text, CHAIN_WORDS) != NULL;
+}
+
 bool diagnosis_is_due(const struct grader *grader, const struct lesson_result *result)
 {
     bool due = false;

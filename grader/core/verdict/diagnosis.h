@@ -42,4 +42,9 @@ extern const struct schema diagnosis_request_schema, function_diagnosis_schema, 
 
 bool diagnosis_concerns(const struct function_result *function, bool only_trace);
 
+/* A mistake's explanation, a warning and the diagnosis can each tell of a < b < c, and once is
+ * enough. A text that does so has these words. */
+#define CHAIN_WORDS "b < c"
+bool tells_of_chain(const char *text);
+
 #endif

@@ -162,6 +162,34 @@ START_TEST(a_helper_that_changes_its_own_copy_is_named)
 }
 END_TEST
 
+static const struct {
+    const char *lesson, *path, *blank, *answer, *told, *withheld;
+} answers[] = {
+    {"05", "exercises/05-top-p/top_p.c", "____;", "double total = 0;",
+     "nothing in it writes to `keep`", "the fault is"},
+    {"05", "exercises/05-top-p/top_p.c", "____;",
+     "double total = 0;\nfor (size_t i = 0; i < n; i++) {\nkeep[order[i]] = true;\n"
+     "total += probs[order[i]];\nif (total >= p) break;\n}",
+     "a first value to every element of `keep`", "what is missing"},
+    {"03", "exercises/03-sampling/sampling.c", "____;",
+     "counts[i] = 0;\nfor (size_t j = 0; j < draws; j++)\nif (start <= u[j] < end) counts[i]++;",
+     "It needs two separate comparisons", "0 or 1 with c"},
+    {"15", "exercises/15-tokens/tokens.c", "int merged)\n{\n    ____;",
+     "int merged)\n{\nsize_t m = 0;\nfor (size_t i = 0; i < n; i++)\n"
+     "if (ids[i] == left && ids[i+1] == right)\nids[m++] = merged, i++;\nelse\n"
+     "ids[m++] = ids[i];\nreturn m;",
+     "make sure that the element exists", "Look at the index"},
+};
+
+START_TEST(the_advice_fits_the_answer)
+{
+    edit_text(answers[_i].path, answers[_i].blank, answers[_i].answer);
+    (void)grade(answers[_i].lesson);
+    assert_has(output, answers[_i].told);
+    assert_lacks(output, answers[_i].withheld);
+}
+END_TEST
+
 START_TEST(the_trace_shows_each_pass)
 {
     write_softmax("exp(logits[i] - top)", "probs[i] *= total");
@@ -265,6 +293,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(course, what_is_true_of_the_output_is_said, 0, G_N_ELEMENTS(outputs));
     tcase_add_test(course, a_global_that_keeps_its_value_is_named);
     tcase_add_test(course, a_helper_that_changes_its_own_copy_is_named);
+    tcase_add_loop_test(course, the_advice_fits_the_answer, 0, G_N_ELEMENTS(answers));
     tcase_add_test(course, the_trace_shows_each_pass);
     tcase_add_test(course, the_hint_follows_the_last_lesson_and_ends_at_the_line);
     tcase_add_test(course, it_can_be_turned_off_and_changes_no_score);
