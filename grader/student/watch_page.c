@@ -73,11 +73,12 @@ static void add_own_lesson(GString *page, const struct grader *grader,
                            const struct lesson_result *result)
 {
     const struct lesson *lesson = course_lesson(grader->course, result->id);
-    if (report_stub_is_edited(lesson, result))
+    g_autofree char *misplaced = report_misplaced_work(lesson, result);
+    if (misplaced)
         html_add(page,
-                 "<p class=\"advice\">You have edited <code>%s</code>, but the file that is "
+                 "<p class=\"advice\">You have work in <code>%s</code>, but the file that is "
                  "graded is <code>%s</code>.</p>\n",
-                 lesson->stub, lesson->exercise);
+                 misplaced, lesson->exercise);
     else if (result->status == STATUS_UNFINISHED && !result->attempted)
         html_add(page,
                  "<p class=\"advice\">Next: read <code>lessons/%s/README.md</code>, fill in the "

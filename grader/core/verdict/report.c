@@ -2,6 +2,8 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/edit/outline.h"
+#include "core/verdict/diagnosis.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -97,34 +99,61 @@ static void say_details(const struct report *report, const struct lesson_result 
         say_finding(report, RED, "GRADER FAULT", lesson, &lesson->finding);
         say(report, NULL, "  This is not your mistake, and the lesson has no score yet.\n\n");
     }
-    FOR_EACH (const struct function_result, function, lesson->functions)
+    bool chain_told = false;
+    FOR_EACH (const struct function_result, function, lesson->functions) {
         say_function(report, lesson, function);
-    if (lesson->status == STATUS_FAILED && *lesson->warnings) {
+        chain_told |= tells_of_chain(function->explanation);
+    }
+    g_autofree char *warnings = chain_told
+                                    ? text_replace(lesson->warnings, "^.*" CHAIN_WORDS ".*\\n?", "")
+                                    : g_strdup(lesson->warnings);
+    if (lesson->status == STATUS_FAILED && *warnings) {
         say(report, YELLOW, "The compiler warned:\n");
-        say_block(report, NULL, lesson->warnings, "  ");
+        say_block(report, NULL, warnings, "  ");
         say(report, NULL, "\n");
     }
 }
 
-bool report_stub_is_edited(const struct lesson *lesson, const struct lesson_result *result)
+static char *code_in(const char *path)
+{
+    g_autofree char *text = file_read(path, NULL);
+    return outline_code(text ? text : "");
+}
+
+char *report_misplaced_work(const struct lesson *lesson, const struct lesson_result *result)
 {
     g_autofree char *stub = file_read(lesson->stub, NULL);
     g_autofree char *hash = stub ? text_hash(stub) : NULL;
-    return hash && *result->stub_sha256 && strcmp(result->stub_sha256, hash) != 0;
+    if (hash && *result->stub_sha256 && strcmp(result->stub_sha256, hash) != 0)
+        return g_strdup(lesson->stub);
+    if (result->status == STATUS_PASSED)
+        return NULL;
+    g_autoptr(GPtrArray) copies = files_matching("%s.*.bak", lesson->stub);
+    for (guint i = copies->len; i-- > 0;) {
+        g_autofree char *kept = code_in(copies->pdata[i]);
+        g_autofree char *given = code_in(lesson->stub);
+        g_autofree char *graded = code_in(result->file);
+        if (*kept && strcmp(kept, given) != 0 && strcmp(kept, graded) != 0)
+            return g_strdup(copies->pdata[i]);
+    }
+    return NULL;
 }
 
-static void say_edited_stub(const struct report *report, const struct lesson_result *result)
+static void say_misplaced_work(const struct report *report, const struct lesson_result *result)
 {
     const struct lesson *lesson = lesson_of(report, result);
-    if (!report_stub_is_edited(lesson, result))
+    g_autofree char *path = report_misplaced_work(lesson, result);
+    if (!path)
         return;
-    say(report, YELLOW, "You have edited %s, but the file that is graded is %s.\n", lesson->stub,
-        lesson->exercise);
-    if (result->attempted)
-        say(report, NULL, "Both have changes, and both are kept. Copy over what you need.\n\n");
+    bool is_copy = strcmp(path, lesson->stub) != 0;
+    say(report, YELLOW, "%s %s, but the file that is graded is %s.\n",
+        is_copy ? "You have work in" : "You have edited", path, lesson->exercise);
+    if (result->attempted || result->status == STATUS_COMPILE_ERROR)
+        say(report, NULL, "Both have changes, and both are kept. Copy over what you need%s.\n\n",
+            is_copy ? ", then delete the .bak file" : "");
     else
-        say(report, NULL, "Nothing is lost. To move your work across:\n  cp %s %s\n\n",
-            lesson->stub, lesson->exercise);
+        say(report, NULL, "Nothing is lost. To move your work across:\n  %s %s %s\n\n",
+            is_copy ? "mv" : "cp", path, lesson->exercise);
 }
 
 /* A row for a lesson or, if it is not NULL, for one of its functions. */
@@ -265,7 +294,7 @@ char *report_verdict(const struct course *course, const struct result *result,
             say(&report, YELLOW, "%s\n%s\n", lesson->note,
                 style.own_work ? "`make submit` packs only the file that was graded.\n" : "");
     FOR_EACH (const struct lesson_result, lesson, style.own_work ? result->lessons : NULL)
-        say_edited_stub(&report, lesson);
+        say_misplaced_work(&report, lesson);
     return g_string_free(report.text, FALSE);
 }
 

@@ -25,7 +25,9 @@ char *report_advice(const struct course *course, const struct result *result,
 char *report_text(const struct course *course, const struct result *result,
                   struct report_style style);
 
-/* Whether the student has typed into the lesson's stub, which is not the file that is graded. */
-bool report_stub_is_edited(const struct lesson *lesson, const struct lesson_result *result);
+/* The file under lessons/ that the student has typed into, and that is not graded; NULL if none.
+ * It is the lesson's stub, or the copy that was kept when that was restored. A copy counts until
+ * the lesson passes or the graded file has its code. The caller frees the path. */
+char *report_misplaced_work(const struct lesson *lesson, const struct lesson_result *result);
 
 #endif

@@ -34,9 +34,10 @@ static void list_lesson(const struct lesson *lesson, const struct lesson_result 
                result->blanks->len == 1 ? "" : "s");
     if (*result->note)
         printf("    %s The zip has only the file that was graded.\n", result->note);
-    if (report_stub_is_edited(lesson, result))
-        printf("    You have edited %s, which is NOT in the zip. `make grade` says what to do.\n",
-               lesson->stub);
+    g_autofree char *misplaced = report_misplaced_work(lesson, result);
+    if (misplaced)
+        printf("    You have work in %s, which is NOT in the zip. `make grade` says what to do.\n",
+               misplaced);
 }
 
 /* Work that fails is packed all the same, and so is work that the grader could not grade. */
