@@ -88,9 +88,10 @@ static char *fact_of(const nt_data *data, const char *set, const char *fact, GEr
         if (strcmp(fact, texts[i][0]) == 0)
             return *texts[i][1] ? wording_plain(texts[i][1]) : g_strdup("");
     if (strcmp(fact, "tail") == 0)
-        return g_strdup(strcmp(data->origin, "fitted") == 0
-                            ? " (The tail of this data set is fitted, not recorded.)"
-                            : "");
+        return g_strdup(
+            strcmp(data->origin, "fitted") == 0
+                ? " (The least likely tokens of this data set are fitted, not recorded.)"
+                : "");
     if (strcmp(fact, "count") == 0)
         return wording_count(data->distribution.n + data->branch_count +
                              data->classification_count + data->grammar.slot_count);

@@ -7,7 +7,7 @@ static void print_beams(const struct search *search)
         const struct path *beam = &search->live[b];
         if (beam->text->written > DRAWN_DEPTH)
             return;
-        printf("%-8s%7.2f ", b == 0 ? lab_format("step %zu", beam->text->written) : "",
+        printf("%-8s%9.4f ", b == 0 ? lab_format("step %zu", beam->text->written) : "",
                beam->score);
         lab_stream_column(beam->text, 16);
         printf("\n");
@@ -16,9 +16,9 @@ static void print_beams(const struct search *search)
 
 static void print_result(const char *name, struct path path, double alpha)
 {
-    printf("%-9s%8.2f %7zu %7.2f ", name, path.score, path.text->written,
+    printf("%-9s%9.4f %7zu %8.4f ", name, path.score, path.text->written,
            length_normalized(path.score, path.text->written, alpha));
-    lab_stream_column(path.text, 34);
+    lab_stream_column(path.text, 32);
     printf("%s\n", path.text->ended ? NT_END_TEXT : "");
 }
 
@@ -40,7 +40,7 @@ int main(void)
     struct path greedy = beam_search(model, start, 1, alpha, NULL);
     struct path best = beam_search(model, start, width, alpha, print_beams);
 
-    printf("\n          logprob  tokens   score\n");
+    printf("\n           logprob  tokens    score\n");
     print_result("greedy", greedy, alpha);
     print_result(lab_format("width %zu", width), best, alpha);
     if (strcmp(best.text->string, greedy.text->string) == 0)

@@ -133,9 +133,9 @@ static void observe(struct figures *figures, const nt_column *warm, size_t top, 
     if (upset > 0 && upset < top)
         figure(figures, name, ", so the %s token beat the %s", places[upset], places[upset - 1]);
     figure(figures, "parcel.draws.source", "%s",
-           published
-               ? ", but for the 200 that were published in the lesson \"Predicting continuations\""
-               : "");
+           published ? ", but for the 200 that were published in \"Predicting continuations\", a "
+                       "lesson from outside this course"
+                     : "");
 }
 
 static size_t wobble(double prob)

@@ -77,7 +77,7 @@ static bool catch_up(const char *exercise, const char *stub, const GPtrArray *ea
     g_autofree char *before = as_chosen(known, hard);
     g_autofree char *now = as_chosen(stub, hard);
     if (hash && !is_stub(hash, now)) {
-        bool untouched = is_stub(hash, before);
+        bool untouched = is_stub(hash, before) || (text && stubs_alike(text, now));
         FOR_EACH (const char, old_stub, earlier) {
             g_autofree char *old = as_chosen(old_stub, hard);
             untouched |= is_stub(hash, old);
@@ -86,7 +86,7 @@ static bool catch_up(const char *exercise, const char *stub, const GPtrArray *ea
             if (!file_write(exercise, now, error))
                 return false;
             printf("%s had no work in it, and now has its latest stub.\n", exercise);
-        } else if (before && strcmp(before, now) != 0 &&
+        } else if (before && !stubs_alike(before, now) &&
                    !show_change(exercise, before, now, error)) {
             return false;
         }
