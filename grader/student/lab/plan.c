@@ -10,35 +10,15 @@
 /* For a lesson that has a generate.json and no lab. */
 #define PLAIN_LAB "grader/student/lab/plain/lab.c"
 
-#define SAMPLER_LESSON "14-sampler"
 #define UNTIL_RELEASED "`make update` brings it, once your instructor has released it."
-
-/* The functions that labs borrow from other lessons. A handout knows nothing else of a lesson that
- * it lacks. */
-static const struct {
-    const char *lesson, *functions;
-} lenders[] = {
-    {"02-temperature", " softmax_at "},
-    {"03-sampling", " sample_index "},
-    {"04-top-k", " top_k_mask renormalize "},
-    {"05-top-p", " top_p_mask min_p_mask "},
-    {"07-beam", " beam_step length_normalized "},
-    {"08-penalties", " penalty_score repetition_score "},
-    {"10-stopping", " find_stop held_back "},
-    {"13-speculative", " count_accepted residual_probs "},
-};
 
 static void fail_for_lack_of(const char *function, GError **error)
 {
-    g_autofree char *word = g_strconcat(" ", function, " ", NULL);
-    const char *id = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(lenders); i++)
-        id = strstr(lenders[i].functions, word) ? lenders[i].lesson : id;
-    g_autofree char *lesson = id ? g_strdup_printf("lesson %s, which", id) : NULL;
-    (void)fail_with(error,
-                    "This needs %s, from %s is not in this copy of the course.\n" UNTIL_RELEASED
-                    "\nUntil then, leave out any setting that calls for it.",
-                    function, lesson ? lesson : "a lesson that");
+    (void)fail_with(
+        error,
+        "This needs %s, from a lesson that is not in this copy of the course.\n" UNTIL_RELEASED
+        "\nUntil then, leave out any setting that calls for it.",
+        function);
 }
 
 static bool lesson_has(const struct lesson *lesson, const char *name)
@@ -103,9 +83,10 @@ static const struct lesson *sampler_lesson(const struct grader *grader, const st
         if (lesson_has(lesson, GENERATE_FILE) && (!own || last != own))
             last = lesson;
     if (!last)
-        (void)fail_with(error, "This needs the whole sampler, from lesson " SAMPLER_LESSON
-                               ", which is not in this copy of the course.\n" UNTIL_RELEASED
-                               "\nUntil then, `make lab` lists the labs that you have.");
+        (void)fail_with(
+            error,
+            "The lesson with the whole sampler is not in this copy of the course.\n" UNTIL_RELEASED
+            "\nUntil then, `make lab` lists the labs that you have.");
     return last;
 }
 
@@ -114,8 +95,7 @@ struct plan *plan_generate(struct grader *grader, bool searches, GError **error)
     const struct lesson *search = NULL;
     if (searches && !sampler_lesson(grader, NULL, NULL) &&
         course_function(grader->course, "beam_step", &search) && has_lab(search)) {
-        printf("This copy has no lesson " SAMPLER_LESSON
-               ", so the search runs in the lab of %s.\n\n",
+        printf("This copy lacks the whole sampler, so the search runs in the lab of %s.\n\n",
                search->id);
         fflush(stdout);
         return plan_new(grader, search, NULL);

@@ -190,7 +190,7 @@ START_TEST(says_what_a_partial_course_lacks)
     assert_run(2, GENERATE);
     assert_has(output, "generate.json: softmax has no argument called u");
     assert_run(2, "rm " PLAN " && " GENERATE);
-    assert_has(output, "from lesson 14-sampler, which is not in this copy");
+    assert_has(output, "The lesson with the whole sampler is not in this copy");
     assert_run(0, GENERATE "BEAMS=3");
     assert_has(output, "width 3");
 }

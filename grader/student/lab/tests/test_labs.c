@@ -90,7 +90,7 @@ START_TEST(a_lab_needs_no_other_lesson)
 {
     assert_run(0, "rm -r lessons/0* lessons/1[02-9]* && " LAB "LESSON=11 WEIGHTS=tiny TEXTS=3");
     assert_run(2, LAB "LESSON=11 WEIGHTS=tiny MIN_P=0.1");
-    assert_has(output, "min_p_mask, from lesson 05-top-p, which is not in this copy");
+    assert_has(output, "min_p_mask, from a lesson that is not in this copy");
 }
 END_TEST
 
@@ -98,7 +98,7 @@ START_TEST(the_last_lab_does_without_the_lessons_that_it_can)
 {
     assert_run(0, "rm -r lessons/0[14-9]* lessons/1[0-3]* && " GENERATE "WEIGHTS=tiny");
     assert_run(2, GENERATE "BEAMS=2");
-    assert_has(output, "beam_step, from lesson 07-beam, which is not in this copy");
+    assert_has(output, "beam_step, from a lesson that is not in this copy");
 }
 END_TEST
 
