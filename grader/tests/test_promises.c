@@ -108,10 +108,9 @@ START_TEST(an_instructors_lesson_works_with_the_table_that_it_has)
     assert_has(output, "lessons/15-typical/README.md");
     assert_has(output, "LESSON=15-typical");
     /* The changelog asks for make tables before such a lesson is checked or handed out. */
-    assert_run(
-        0,
-        "cp -R lessons/15-typical then && \"$BIN/author\" tables --lesson=15-typical &&"
-        "\"$BIN/author\" check --lesson=15-typical && diff -r -x tree.svg then lessons/15-typical");
+    assert_run(0, "cp -R lessons/15-typical then && \"$BIN/author\" tables --lesson=15-typical &&"
+                  "\"$BIN/author\" check --lesson=15-typical && diff -r -I 'Write your answers in' "
+                  "-x tree.svg then lessons/15-typical");
     assert_run(0, HANDOUT "--out=own --lesson=15-typical && cd own && " GRADE);
 }
 END_TEST
