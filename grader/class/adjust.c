@@ -14,6 +14,14 @@ enum {
     ROWS_EACH = 1000 /* adjustments for one person */
 };
 
+/* Whether a row's file is named as file managers and shared drives name a copy. */
+static bool is_in_copy(const struct adjustment *adjustment)
+{
+    return g_regex_match_simple(
+        "([ck]op(y|ie|ia)|conflict|backup|\\bold\\b|\\(\\d+\\)| \\d+\\.)[^/]*$", adjustment->place,
+        G_REGEX_CASELESS, 0);
+}
+
 /* How two rows for one person are at odds; NULL if they are not. A row twice over, as in a copy of
  * a file, would add twice. */
 static const char *clash(const struct adjustment *a, const struct adjustment *b)
@@ -26,7 +34,8 @@ static const char *clash(const struct adjustment *a, const struct adjustment *b)
         return "both excuse the work and set its score. Remove one";
     if (*a->submitted && *b->submitted && strcmp(a->submitted, b->submitted) != 0)
         return "give different times. Remove one";
-    if (a->add != 0 && a->add == b->add && *a->comment && strcmp(a->comment, b->comment) == 0)
+    if (a->add != 0 && a->add == b->add && strcmp(a->comment, b->comment) == 0 &&
+        (*a->comment || is_in_copy(a) || is_in_copy(b)))
         return "are the same, and would add twice. Remove one, or change its comment";
     return NULL;
 }

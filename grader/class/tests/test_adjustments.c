@@ -119,7 +119,10 @@ START_TEST(an_unclear_row_stops_the_run)
         assert_run(2, RUN_SHEET);
         assert_has(output, refused[i][1]);
     }
-    assert_run(0, "cmp out/grades.csv before.csv && rm out/adjustments.csv");
+    write_text("out/adjustments.csv", "student,add\n1,2\n");
+    assert_run(2, "cp out/adjustments.csv 'out/adjustments - Copy.csv' && " RUN_SHEET);
+    assert_has(output, "would add twice");
+    assert_run(0, "cmp out/grades.csv before.csv && rm out/adjustments*");
     write_text("out/Adjustments.xlsx", "PK");
     assert_run(2, RUN_SHEET);
     assert_has(output, "is a workbook");
