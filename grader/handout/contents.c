@@ -1,38 +1,11 @@
 #include "handout/contents.h"
 
 #include "core/base/files.h"
-#include "core/base/text.h"
 #include "core/course/generate_file.h"
 
-#include <stdio.h>
+#include "handout/template.h"
 
-#define TEMPLATES "grader/handout/templates/"
 #define CONTENTS "grader/handout/contents.txt"
-
-static gboolean fill_name(const GMatchInfo *match, GString *out, void *values)
-{
-    g_autofree char *name = g_match_info_fetch(match, 1);
-    g_string_append(out, json_text(values, name));
-    return FALSE;
-}
-
-char *template_fill(const char *text, const json_t *values)
-{
-    g_autoptr(GRegex) regex = g_regex_new("@([a-z_]+)@", G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_eval(regex, text, -1, 0, 0, fill_name, (void *)values, NULL);
-}
-
-bool template_add(GTree *bundle, const char *path, const char *template, const json_t *values,
-                  GError **error)
-{
-    g_autofree char *from = g_strconcat(TEMPLATES, template, NULL);
-    g_autofree char *text = file_read(from, error);
-    if (!text)
-        return false;
-    g_autofree char *filled = template_fill(text, values);
-    bundle_add_text(bundle, path, filled);
-    return true;
-}
 
 /* A data set, with the files that hold its logits and vocabulary if it has them apart. */
 static bool add_data_set(GTree *bundle, const char *path, GError **error)

@@ -1,4 +1,4 @@
-/* What goes into a handout or an autograder, and what must hold before it does. */
+/* What goes into a handout or an autograder. */
 #ifndef HANDOUT_CONTENTS_H
 #define HANDOUT_CONTENTS_H
 

@@ -5,6 +5,7 @@
 #include "core/pack/tables.h"
 #include "handout/contents.h"
 #include "handout/seed.h"
+#include "handout/template.h"
 
 #include <stdio.h>
 

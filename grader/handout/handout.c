@@ -3,6 +3,7 @@
 
 #include "core/course/editor.h"
 #include "core/pack/tables.h"
+#include "handout/contents.h"
 #include "handout/pages.h"
 #include "handout/release.h"
 #include "handout/seed.h"

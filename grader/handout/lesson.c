@@ -1,8 +1,8 @@
 #include "handout/lesson.h"
 
 #include "core/base/files.h"
-#include "core/base/text.h"
-#include "handout/contents.h"
+#include "core/verdict/grader.h"
+#include "handout/template.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
-/* The texts that differ in a handout: its course file, its README, and the lessons' links. */
 #include "handout/pages.h"
 
 #include "core/base/text.h"
 #include "core/markdown/markdown.h"
+#include "handout/template.h"
 
 /* The numbers of an assignment's lessons that are among these, divided by spaces. */
 static char *released_part(const struct course *course, const struct assignment *assignment,

@@ -2,7 +2,7 @@
 #ifndef HANDOUT_PAGES_H
 #define HANDOUT_PAGES_H
 
-#include "handout/contents.h"
+#include "core/course/course.h"
 
 /* Add the course file and the README of a handout that has these lessons. */
 bool pages_add(GTree *bundle, const struct course *course, const GPtrArray *lessons,

@@ -10,11 +10,4 @@ bool require_current_tables(const struct grader *grader, const GPtrArray *lesson
 /* The ids of the lessons, divided by spaces. */
 char *lesson_ids(const GPtrArray *lessons);
 
-/* text with each @name@ replaced by that member of values. A value is never searched in turn. */
-char *template_fill(const char *text, const json_t *values);
-
-/* Add a file of grader/handout/templates, filled in, as path. */
-bool template_add(GTree *bundle, const char *path, const char *template, const json_t *values,
-                  GError **error);
-
 #endif
