@@ -2,6 +2,7 @@
 
 #include "author/readme.h"
 #include "core/base/files.h"
+#include "core/base/text.h"
 
 /* A comment that is nearly the mark of a blank or of an explanation. It would leave the answer in
  * the stub. */
@@ -15,21 +16,6 @@ static const char near_solution_mark[] =
 
 /* A comment in a README, as the space that it opens with, its first word and the rest. */
 static const char comment[] = "(?s)<!--(\\s*)(=|/|[[:alpha:]]*)(.*?)-->";
-
-/* Whether two names are the same but for case, and one letter that is added, changed or swapped
- * with the next. */
-static bool is_near(const char *a, const char *b)
-{
-    while (*a && g_ascii_tolower(*a) == g_ascii_tolower(*b)) {
-        a++;
-        b++;
-    }
-    if (!*a || !*b)
-        return strlen(a) + strlen(b) <= 1;
-    return g_ascii_strcasecmp(a + 1, b) == 0 || g_ascii_strcasecmp(a, b + 1) == 0 ||
-           g_ascii_strcasecmp(a + 1, b + 1) == 0 ||
-           (a[0] == b[1] && a[1] == b[0] && g_ascii_strcasecmp(a + 2, b + 2) == 0);
-}
 
 static char *solution_advice(G_GNUC_UNUSED const GMatchInfo *match)
 {
@@ -60,7 +46,7 @@ static char *readme_advice(const GMatchInfo *match)
         /* <!--own --> is not found either, and <!--/ --> closes nothing. */
         bool spaced = *space || (*rest && strcmp(marks[i].rest, NOTHING) == 0);
         bool misspelt =
-            !same && !*space && strlen(marks[i].word) > 1 && is_near(word, marks[i].word);
+            !same && !*space && strlen(marks[i].word) > 1 && words_are_near(word, marks[i].word);
         if (((same && spaced) || misspelt) &&
             g_regex_match_simple(marks[i].rest, rest, G_REGEX_RAW, 0))
             return g_strdup_printf("this comment would be ignored; did you mean %s?",
@@ -111,8 +97,8 @@ static void check_name(const struct lesson *lesson, const char *path, GString *p
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
         g_autofree char *meant = lesson_path(lesson, known[i].top, known[i].name);
-        if (strcmp(path, meant) != 0 &&
-            (known[i].optional ? is_near(name, known[i].name) : strcmp(name, known[i].name) == 0))
+        if (strcmp(path, meant) != 0 && (known[i].optional ? words_are_near(name, known[i].name)
+                                                           : strcmp(name, known[i].name) == 0))
             g_string_append_printf(problems, "\n%s would be ignored; did you mean %s?", path,
                                    meant);
     }

@@ -3,11 +3,13 @@
 #include <string.h>
 
 /* How each month's name starts in English, French, Spanish, Portuguese, Italian, German, Dutch and
- * the Scandinavian languages. strptime knows only the locales that this machine has installed. */
-static const char *const months[] = {"jan|jän|ene|gen", "feb|fév|fev",  "mar|mär|mrz|maa|mrt",
-                                     "apr|avr|abr",     "ma[yijg]|mei", "jun|juin|giu",
-                                     "jul|juil|lug",    "aug|aoû|ago",  "sep|set",
-                                     "o[ck]t|out|ott",  "nov",          "d[eéi]c|de[sz]"};
+ * the Scandinavian languages; Finnish "marraskuu" is November. strptime knows only the locales that
+ * this machine has installed. */
+static const char *const months[] = {
+    "jan|jän|ene|gen", "feb|fév|fev",  "mar(?!ras)|mär|mrz|maa|mrt",
+    "apr|avr|abr",     "ma[yijg]|mei", "jun|juin|giu",
+    "jul|juil|lug",    "aug|aoû|ago",  "sep|set",
+    "o[ck]t|out|ott",  "nov",          "d[eéi]c|de[sz]"};
 
 /* A date in one of three orders, and then the time, whose colon a file's name drops. */
 static const char pattern[] =
@@ -24,13 +26,18 @@ static int number_in(const GMatchInfo *match, const char *name)
     return digits ? (int)g_ascii_strtoll(digits, NULL, 10) : 0;
 }
 
+int month_named(const char *word)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(months); i++)
+        if (g_regex_match_simple(months[i], word, G_REGEX_ANCHORED | G_REGEX_CASELESS, 0))
+            return (int)i + 1;
+    return 0;
+}
+
 static int month_in(const GMatchInfo *match)
 {
     g_autofree char *name = g_match_info_fetch_named(match, "month");
-    for (size_t i = 0; !g_ascii_isdigit(*name) && i < G_N_ELEMENTS(months); i++)
-        if (g_regex_match_simple(months[i], name, G_REGEX_ANCHORED, 0))
-            return (int)i + 1;
-    return number_in(match, "month");
+    return g_ascii_isdigit(*name) ? number_in(match, "month") : month_named(name);
 }
 
 static int hour_in(const GMatchInfo *match)

@@ -1,5 +1,6 @@
 #include "class/moment.h"
 
+#include "class/dates.h"
 #include "core/base/text.h"
 
 #include <math.h>
@@ -13,10 +14,6 @@ enum {
     SERIAL_2000 = 36526,
     SERIAL_2100 = 73051
 };
-
-static const char *const month_names[] = {"january",   "february", "march",    "april",
-                                          "may",       "june",     "july",     "august",
-                                          "september", "october",  "november", "december"};
 
 struct moment_fields {
     int year, month, day, hour, minute, second;
@@ -58,14 +55,6 @@ enum date_order moment_order(const char *text)
     return parts && digits_value(parts[2]) > 12 ? ORDER_MONTH_FIRST : ORDER_UNKNOWN;
 }
 
-static int month_of(const char *word)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(month_names); i++)
-        if (g_ascii_strncasecmp(month_names[i], word, strlen(word)) == 0)
-            return (int)i + 1;
-    return ABSENT;
-}
-
 static bool take_serial(GString *text, struct moment_fields *fields)
 {
     g_auto(GStrv) serial = cut_match(text, "^(\\d{5}(?:[.,]\\d+)?)(?!\\d)");
@@ -96,9 +85,9 @@ static bool take_date(GString *text, enum date_order order, struct moment_fields
     g_auto(GStrv) slashed = cut_match(text, SLASHED);
     g_auto(GStrv) named =
         slashed ? NULL
-                : cut_match(text, "(?|\\b(\\d\\d?)(?:st|nd|rd|th)?[ .-]+([a-z]{3,9})()|"
-                                  "\\b()([a-z]{3,9})\\.? (\\d\\d?)(?:st|nd|rd|th)?)"
-                                  "[ ,.-]+(\\d{4}|\\d\\d)(?![\\d:])");
+                : cut_match(text, "(?|\\b(\\d\\d?)(?:st|nd|rd|th|er)?[ .-]+(?:de )?(\\pL{3,10})()|"
+                                  "\\b()(\\pL{3,10})\\.? (\\d\\d?)(?:st|nd|rd|th)?)"
+                                  "[ ,.-]+(?:de )?(\\d{4}|\\d\\d)(?![\\d:])");
     if (slashed) {
         if (order == ORDER_UNKNOWN && digits_value(slashed[0]) != digits_value(slashed[2]))
             return fail_with(error, "either number could be the month. Name it, as in 3 Feb 2027");
@@ -107,7 +96,7 @@ static bool take_date(GString *text, enum date_order order, struct moment_fields
         fields->year = digits_value(slashed[3]);
     } else if (named) {
         fields->day = MAX(digits_value(named[0]), digits_value(named[2]));
-        fields->month = month_of(named[1]);
+        fields->month = month_named(named[1]);
         fields->year = digits_value(named[3]);
     } else if (!take_serial(text, fields)) {
         return fail_with(error, "it needs a date with its year, as in 2027-01-15 23:59");
@@ -134,7 +123,8 @@ static void take_time(GString *text, struct moment_fields *fields)
 static GTimeZone *zone_in(GString *text, GTimeZone *assumed, GError **error)
 {
     g_strfreev(cut_match(text, "\\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\b(?!/)\\.?"));
-    g_strfreev(cut_match(text, "\\bat\\b"));
+    g_strfreev(cut_match(text, "\\b(?:at|um|à|a las|às|om)\\b"));
+    g_strfreev(cut_match(text, "\\b(?:uhr|uur|h)\\b"));
     const char *name = g_strstrip(g_strdelimit(text->str, ",()", ' '));
     if (!*name && !assumed)
         (void)fail_with(error, "it needs a zone, such as America/New_York or -05:00");

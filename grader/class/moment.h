@@ -1,5 +1,5 @@
 /* Dates and times, as an instructor types them and as a spreadsheet writes them back.
- * dates.h reads those in the services' file names, in other languages too. */
+ * dates.h reads those that the services write, which have no zone and are never refused. */
 #ifndef CLASS_MOMENT_H
 #define CLASS_MOMENT_H
 
@@ -23,7 +23,8 @@ struct assumed {
 };
 
 /* Read a date with its year, perhaps a time, and perhaps a zone: an offset, UTC or a name such as
- * Europe/Paris. Months are numbers or English. A failure's message does not repeat the text. */
+ * Europe/Paris. Months are numbers, or as for month_named. A failure's message does not repeat the
+ * text. */
 GDateTime *moment_parse(const char *text, struct assumed assumed, GError **error);
 
 /* ISO 8601, to the second. */

@@ -219,18 +219,11 @@ static void offer_ascii(const struct slip_search *search)
     offer_slip(search, start, start + strlen(sign), "", -1);
 }
 
-/* Whether two names differ only in case, or by one letter changed, added, lost or swapped. */
+/* Very short names are all near each other, so they may differ only in case. */
 static bool is_misspelling(const char *a, const char *b)
 {
-    if (g_ascii_strcasecmp(a, b) == 0)
-        return strcmp(a, b) != 0;
-    if (MIN(strlen(a), strlen(b)) < 2 || MAX(strlen(a), strlen(b)) < 3)
-        return false;
-    for (; *a == *b; a++)
-        b++;
-    return (*a && strcmp(a + 1, b) == 0) || (*b && strcmp(a, b + 1) == 0) ||
-           (*a && *b && strcmp(a + 1, b + 1) == 0) ||
-           (*a && *b && a[0] == b[1] && a[1] == b[0] && strcmp(a + 2, b + 2) == 0);
+    bool is_short = MIN(strlen(a), strlen(b)) < 2 || MAX(strlen(a), strlen(b)) < 3;
+    return strcmp(a, b) != 0 && (is_short ? g_ascii_strcasecmp(a, b) == 0 : words_are_near(a, b));
 }
 
 static void offer_spellings(const struct slip_search *search, const char *message)

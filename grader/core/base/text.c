@@ -130,6 +130,20 @@ char *words_join(const GPtrArray *words)
     return g_string_free(text, FALSE);
 }
 
+bool words_are_near(const char *a, const char *b)
+{
+    while (*a && g_ascii_tolower(*a) == g_ascii_tolower(*b)) {
+        a++;
+        b++;
+    }
+    if (!*a || !*b)
+        return strlen(a) + strlen(b) <= 1;
+    return g_ascii_strcasecmp(a + 1, b) == 0 || g_ascii_strcasecmp(a, b + 1) == 0 ||
+           g_ascii_strcasecmp(a + 1, b + 1) == 0 ||
+           (g_ascii_strncasecmp(a, b + 1, 1) == 0 && g_ascii_strncasecmp(a + 1, b, 1) == 0 &&
+            g_ascii_strcasecmp(a + 2, b + 2) == 0);
+}
+
 void html_add(GString *html, const char *format, ...)
 {
     va_list arguments;

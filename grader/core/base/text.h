@@ -39,6 +39,10 @@ char *text_inert(const char *text);
 /* "a", "a and b", "a, b and c". */
 char *words_join(const GPtrArray *words);
 
+/* Whether two words are the same but for case, and at most one letter that is added, lost, changed
+ * or swapped with the next. */
+bool words_are_near(const char *a, const char *b);
+
 /* Append markup. Every argument is escaped, so it stays text. */
 void html_add(GString *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
