@@ -24,18 +24,22 @@ enum heading {
 };
 
 enum {
-    COMMENT_BYTES = 20000
+    COMMENT_BYTES = 20000,
+    MOST_LIKELY_POINTS = 200
 };
 
-static const char *const column_titles[COLUMNS] = {
-    [COLUMN_STUDENT] = "students?",
-    [COLUMN_LESSON] = "(lesson|exercise|part|problem|question|task)s?( (number|name|id))?",
-    [COLUMN_ADD] = "add(ed)?( points)?",
-    [COLUMN_SET] = "set( points| score| to)?",
-    [COLUMN_DUE] = "(new )?(due|deadline|extension)( date)?|extended( to| until)?",
-    [COLUMN_SUBMITTED] = "submitted",
-    [COLUMN_EXCUSED] = "excused?",
-    [COLUMN_COMMENT] = "comments?|feedback",
+static const struct {
+    const char *name, *pattern;
+} column_titles[COLUMNS] = {
+    [COLUMN_STUDENT] = {"student", "students?"},
+    [COLUMN_LESSON] = {"lesson",
+                       "(lesson|exercise|part|problem|question|task)s?( (number|name|id))?"},
+    [COLUMN_ADD] = {"add", "add(ed)?( points)?"},
+    [COLUMN_SET] = {"set", "set( points| score| to)?"},
+    [COLUMN_DUE] = {"due", "(new )?(due|deadline|extension)( date)?|extended( to| until)?"},
+    [COLUMN_SUBMITTED] = {"submitted", "submitted"},
+    [COLUMN_EXCUSED] = {"excused", "excused?"},
+    [COLUMN_COMMENT] = {"comment", "comments?|feedback"},
 };
 
 /* One file as it is read. */
@@ -60,11 +64,50 @@ static const char *text_of(const struct adjustment_file *file, enum heading colu
     return text + (*text == '\'' && text[1] && strchr("=+-@", text[1]));
 }
 
-/* Files that were joined have a header each. A title that is not known belongs to a column for the
- * instructor's own use, unless there is nothing else. */
+static bool repeats_header(const struct typed *typed, guint row)
+{
+    for (guint column = 0; column < table_width(typed->rows, row); column++)
+        if (g_ascii_strcasecmp(table_text(typed->rows, row, column), "student") == 0)
+            return true;
+    return false;
+}
+
+/* Whether a column under the header has a number that could be points, as an id could not. */
+static bool may_hold_points(const struct adjustment_file *file, guint column)
+{
+    const struct typed *typed = file->typed;
+    for (guint row = file->row + 1; row < typed->rows->len && !repeats_header(typed, row); row++)
+        if (fabs(sheet_number(table_text(typed->rows, row, column))) <= MOST_LIKELY_POINTS)
+            return true;
+    return false;
+}
+
+/* A column with an unknown title is the instructor's own, unless it may stand for one of ours that
+ * the header lacks. */
+static bool pass_over(const struct adjustment_file *file, guint column, GError **error)
+{
+    const char *title = table_text(file->typed->rows, file->row, column);
+    g_autofree char *plain = typed_title(file->typed, file->row, column);
+    for (guint i = 0; i < COLUMNS; i++)
+        if (file->columns[i] == NO_COLUMN && words_are_near(plain, column_titles[i].name))
+            return fail_with(error, "the column \"%s\" is not known. Did you mean \"%s\"?", title,
+                             column_titles[i].name);
+    if (file->columns[COLUMN_ADD] == NO_COLUMN && file->columns[COLUMN_SET] == NO_COLUMN &&
+        may_hold_points(file, column))
+        return fail_with(error,
+                         "the column \"%s\" has numbers. If they are points, call it \"add\" or "
+                         "\"set\". If not, put an empty column \"add\" beside it",
+                         title);
+    note_add(file->run->notes, locate_base_name(file->typed->path),
+             "The column \"%s\" is passed over.", title);
+    return true;
+}
+
+/* Files that were joined have a header each. */
 static bool read_header(struct adjustment_file *file, GError **error)
 {
     const struct typed *typed = file->typed;
+    g_autoptr(GArray) unknown = g_array_new(FALSE, FALSE, sizeof(guint));
     guint found = 0;
     for (guint i = 0; i < COLUMNS; i++)
         file->columns[i] = NO_COLUMN;
@@ -78,7 +121,7 @@ static bool read_header(struct adjustment_file *file, GError **error)
                              title);
         guint before = found;
         for (guint i = 0; i < COLUMNS; i++) {
-            if (!typed_is(typed, file->row, column, column_titles[i]))
+            if (!typed_is(typed, file->row, column, column_titles[i].pattern))
                 continue;
             if (file->columns[i] != NO_COLUMN)
                 return fail_with(error, "there are two columns \"%s\"", title);
@@ -86,20 +129,14 @@ static bool read_header(struct adjustment_file *file, GError **error)
             found++;
         }
         if (*title && found == before)
-            note_add(file->run->notes, locate_base_name(typed->path),
-                     "The column \"%s\" is passed over.", title);
+            g_array_append_val(unknown, column);
     }
+    for (guint i = 0; file->columns[COLUMN_STUDENT] != NO_COLUMN && i < unknown->len; i++)
+        if (!pass_over(file, g_array_index(unknown, guint, i), error))
+            return false;
     return (file->columns[COLUMN_STUDENT] != NO_COLUMN && found > 1) ||
            fail_with(error, "the header needs \"student\", and some of \"lesson\", \"add\", "
                             "\"set\", \"due\", \"excused\" and \"comment\"");
-}
-
-static bool repeats_header(const struct adjustment_file *file)
-{
-    for (guint column = 0; column < table_width(file->typed->rows, file->row); column++)
-        if (g_ascii_strcasecmp(table_text(file->typed->rows, file->row, column), "student") == 0)
-            return true;
-    return false;
 }
 
 /* NaN for an empty cell. A minus may also follow the number, or be brackets round it. */
@@ -123,8 +160,12 @@ static bool read_points(const struct adjustment_file *file, enum heading column,
 
 static bool read_excused(const struct adjustment_file *file, bool *excused, GError **error)
 {
-    static const char *const yes[] = {"yes", "y", "true", "1", "x", "ex", "excused", "✓", NULL};
-    static const char *const no[] = {"", "-", "no", "n", "false", "0", NULL};
+    /* A spreadsheet writes a tick box in its own language. */
+    static const char *const yes[] = {"yes",     "y",    "true",      "1",    "x",    "ex",
+                                      "excused", "✓",    "ja",        "oui",  "si",   "sí",
+                                      "wahr",    "vrai", "verdadero", "vero", "waar", NULL};
+    static const char *const no[] = {"",    "-",   "no",     "n",    "false", "0",      "nein",
+                                     "non", "nee", "falsch", "faux", "falso", "onwaar", NULL};
     g_autofree char *plain = sheet_plain(cell_of(file, COLUMN_EXCUSED));
     *excused = g_strv_contains(yes, plain);
     return *excused || g_strv_contains(no, plain) ||
@@ -252,9 +293,9 @@ static enum date_order order_in(const struct adjustment_file *file)
 static bool read_adjustments(const struct run *run, const char *path, GPtrArray *rows,
                              GError **error)
 {
-    g_autoptr(GString) titles = g_string_new(column_titles[0]);
+    g_autoptr(GString) titles = g_string_new(column_titles[0].pattern);
     for (guint i = 1; i < COLUMNS; i++)
-        g_string_append_printf(titles, "|%s", column_titles[i]);
+        g_string_append_printf(titles, "|%s", column_titles[i].pattern);
     g_autoptr(Typed) typed = typed_read(path, titles->str, error);
     if (!typed)
         return false;
@@ -262,7 +303,7 @@ static bool read_adjustments(const struct run *run, const char *path, GPtrArray 
     struct adjustment_file file = {.run = run, .typed = typed};
     for (file.row = header; file.row < typed->rows->len; file.row++) {
         bool fine = true;
-        if (file.row == header || repeats_header(&file)) {
+        if (file.row == header || repeats_header(typed, file.row)) {
             fine = read_header(&file, error);
             file.order = fine && file.row == header ? order_in(&file) : file.order;
         } else if (!says_nothing(typed, file.row) && !is_sum(&file)) {
@@ -272,7 +313,8 @@ static bool read_adjustments(const struct run *run, const char *path, GPtrArray 
         if (!fine) {
             g_autofree char *place = typed_place(typed, file.row);
             g_autoptr(GError) cause = g_steal_pointer(error);
-            return fail_with(error, "%s: %s.", place, cause->message);
+            return fail_with(error, "%s: %s%s", place, cause->message,
+                             g_str_has_suffix(cause->message, "?") ? "" : ".");
         }
     }
     return true;
