@@ -133,7 +133,7 @@ static GPtrArray *lists_of(const GPtrArray *tests)
     GPtrArray *lists = g_ptr_array_new();
     FOR_EACH (const struct test, test, tests)
         FOR_EACH (const struct name_list, each, test->lists)
-            if (!g_ptr_array_find_with_equal_func(lists, each->name, g_str_equal, NULL))
+            if (!words_have(lists, each->name))
                 g_ptr_array_add(lists, each->name);
     return lists;
 }

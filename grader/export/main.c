@@ -1,5 +1,6 @@
 /* make export */
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/pack/bundle.h"
 #include "core/pack/place.h"
 #include "export/credits.h"
@@ -19,7 +20,7 @@ static GPtrArray *chapter_ids(const GPtrArray *lessons, bool is_whole)
         g_ptr_array_add(ids, g_path_get_basename(folder));
     }
     FOR_EACH (const struct lesson, lesson, lessons)
-        if (!g_ptr_array_find_with_equal_func(ids, lesson->id, g_str_equal, NULL))
+        if (!words_have(ids, lesson->id))
             g_ptr_array_add(ids, g_strdup(lesson->id));
     return ids;
 }

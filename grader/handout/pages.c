@@ -116,8 +116,7 @@ void pages_tidy(GTree *bundle)
         if (!g_str_has_suffix(path, ".md"))
             continue;
         GBytes *bytes = g_tree_node_value(node);
-        g_autoptr(GString) text =
-            text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+        g_autoptr(GString) text = text_decode_file(bytes);
         g_autofree char *absolute = g_strconcat("/", path, NULL);
         g_autofree char *folder = g_path_get_dirname(absolute);
         struct page page = {bundle, folder};

@@ -71,7 +71,7 @@ static gboolean fill_label(const GMatchInfo *match, GString *label, void *sets)
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (const struct page_data, set, sets) {
         char *text = label_field(set, field);
-        if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+        if (!words_have(texts, text))
             g_string_append_printf(label, "%s%s", texts->len ? " and " : "", text);
         g_ptr_array_add(texts, text);
     }

@@ -49,9 +49,7 @@ static char *linked_file(const struct page *page, const char *url)
 static bool is_withheld(const struct site *site, const char *file)
 {
     g_autofree char *id = text_match(file, "\\Alessons/([^/]+)");
-    return id && site->options->withheld &&
-           g_ptr_array_find_with_equal_func((GPtrArray *)site->options->withheld, id, g_str_equal,
-                                            NULL);
+    return id && words_have(site->options->withheld, id);
 }
 
 bool link_is_withheld(const struct page *page, const char *url)

@@ -1,6 +1,7 @@
 #include "site/page.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 
 struct page *page_new(struct site *site, const char *source, const char *path)
 {
@@ -37,7 +38,7 @@ void page_free(void *data)
 
 bool page_has_explorer(const struct page *page, const char *name)
 {
-    return g_ptr_array_find_with_equal_func(page->explorers, name, g_str_equal, NULL);
+    return words_have(page->explorers, name);
 }
 
 void site_report(struct site *site, GError *error)

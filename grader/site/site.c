@@ -43,8 +43,7 @@ static void visit(struct site *site, const char *source)
         site_report(site, error);
         return;
     }
-    g_autoptr(GString) decoded =
-        text_decode(g_bytes_get_data(saved, NULL), g_bytes_get_size(saved));
+    g_autoptr(GString) decoded = text_decode_file(saved);
     g_autofree char *text = g_utf8_make_valid(decoded->str, (gssize)decoded->len);
     struct page *page = page_new(site, source, path);
     if (g_str_has_suffix(source, ".md"))

@@ -58,8 +58,7 @@ char *file_read(const char *path, GError **error)
         (void)fail_with(error, "%s: larger than the limit of 64 MB", path);
         return NULL;
     }
-    GString *text = text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    return g_string_free(text, FALSE);
+    return g_string_free(text_decode_file(bytes), FALSE);
 }
 
 void folder_remove_drafts(const char *folder)

@@ -28,6 +28,11 @@ GString *text_decode(const char *bytes, size_t size)
     return text;
 }
 
+GString *text_decode_file(GBytes *file)
+{
+    return text_decode(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+}
+
 char *text_safe_bytes(const char *bytes, size_t size)
 {
     g_autoptr(GString) terminated = g_string_new_len(bytes, (gssize)size);
@@ -116,6 +121,11 @@ char *text_inert(const char *text)
     /* Also after a semicolon or a tab, where some spreadsheets start a new cell. */
     return strpbrk(text, "=+-@") ? text_replace(text, "(^|[;\\t])(?=[\\s\"]*[-=+@])", "\\1'")
                                  : g_strdup(text);
+}
+
+bool words_have(const GPtrArray *words, const char *word)
+{
+    return words && g_ptr_array_find_with_equal_func((GPtrArray *)words, word, g_str_equal, NULL);
 }
 
 char *words_join(const GPtrArray *words)

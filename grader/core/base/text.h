@@ -8,6 +8,7 @@
 /* The text of a saved file, with LF line ends and no byte-order mark. A UTF-16 mark is honoured.
  * Other bytes pass through, so the result may be invalid UTF-8 or hold a NUL. */
 GString *text_decode(const char *bytes, size_t size);
+GString *text_decode_file(GBytes *file);
 
 /* Valid UTF-8 that cannot steer a terminal: newlines and tabs stay, and other control characters
  * and invalid bytes are spelt out. */
@@ -35,6 +36,9 @@ char *text_match(const char *text, const char *pattern);
 
 /* text for a cell, with a ' before whatever a spreadsheet would take for a formula. */
 char *text_inert(const char *text);
+
+/* Whether a list of strings, which may be NULL, has this one. */
+bool words_have(const GPtrArray *words, const char *word);
 
 /* "a", "a and b", "a, b and c". */
 char *words_join(const GPtrArray *words);

@@ -1,5 +1,7 @@
 #include "core/course/function.h"
 
+#include "core/base/text.h"
+
 static const struct {
     const char *name;
     size_t size;
@@ -29,12 +31,12 @@ int function_arg(const struct function *function, const char *name)
 
 bool function_has_helper(const struct function *function, const char *name)
 {
-    return g_ptr_array_find_with_equal_func(function->helpers, name, g_str_equal, NULL);
+    return words_have(function->helpers, name);
 }
 
 bool function_has_main_point(const struct function *function, const char *topic)
 {
-    return g_ptr_array_find_with_equal_func(function->main_point, topic, g_str_equal, NULL);
+    return words_have(function->main_point, topic);
 }
 
 bool function_uses_list(const struct function *function, const char *list)

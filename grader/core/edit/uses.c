@@ -16,11 +16,6 @@ struct uses {
     GArray *functions;    /* of struct definition, in order */
 };
 
-static bool is_listed(const GPtrArray *names, const char *name)
-{
-    return names && g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
-}
-
 /* Whether a name is being declared as a variable or a parameter, which hides a function's. */
 static bool declares_variable(const struct token *name)
 {
@@ -139,7 +134,7 @@ GHashTable *uses_reach(const struct uses *uses, const GPtrArray *from, const GPt
         g_ptr_array_add(pending, name);
     while (pending->len > 0) {
         char *name = g_ptr_array_steal_index(pending, pending->len - 1);
-        if (!g_hash_table_add(reached, name) || is_listed(opaque, name))
+        if (!g_hash_table_add(reached, name) || words_have(opaque, name))
             continue;
         const GPtrArray *mentions = g_hash_table_lookup(uses->mentions, name);
         FOR_EACH (char, mentioned, mentions)
@@ -162,8 +157,8 @@ char *uses_extract(const char *source, const GPtrArray *wanted, const GPtrArray 
         if (!g_hash_table_contains(needed, name)) {
             g_string_append_len(kept, source + copied, (gssize)(function->start - copied));
             copied = function->end;
-        } else if (!is_listed(wanted, name)) {
-            if (is_listed(declared, name))
+        } else if (!words_have(wanted, name)) {
+            if (words_have(declared, name))
                 g_string_append_printf(renames, "__typeof__(%s) %s_%.16s;\n", name, name, secret);
             g_string_append_printf(renames, "#define %s %s_%.16s\n", name, name, secret);
         }

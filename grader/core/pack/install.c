@@ -16,7 +16,7 @@ struct installation {
 
 char *content_hash(GBytes *bytes)
 {
-    g_autoptr(GString) text = text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    g_autoptr(GString) text = text_decode_file(bytes);
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
 }
 

@@ -52,7 +52,7 @@ bool diagnosis_is_due(const struct grader *grader, const struct lesson_result *r
 
 static json_t *request_for(GBytes *file, const struct lesson_result *result, bool only_trace)
 {
-    g_autoptr(GString) source = text_decode(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    g_autoptr(GString) source = text_decode_file(file);
     g_autofree char *safe = text_safe(g_strdelimit(source->str, "\f\v\x1a", ' '));
     g_autoptr(GPtrArray) visible = g_ptr_array_new();
     FOR_EACH (struct group_result, group, result->groups)
@@ -124,7 +124,7 @@ static void merge(const struct diagnosis *diagnosis, struct lesson_result *resul
         FOR_EACH (const char, id, found->mistakes) {
             if (!*function->mistake)
                 record_set(&function->mistake, id);
-            if (!g_ptr_array_find_with_equal_func(result->mistakes, id, g_str_equal, NULL))
+            if (!words_have(result->mistakes, id))
                 g_ptr_array_add(result->mistakes, g_strdup(id));
         }
     }

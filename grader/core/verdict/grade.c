@@ -172,7 +172,7 @@ char *verdict_cache_path(struct grader *grader, const struct lesson *lesson, con
 static struct lesson_result *grade_afresh(struct grader *grader, const struct lesson *lesson,
                                           GBytes *file)
 {
-    g_autoptr(GString) source = text_decode(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    g_autoptr(GString) source = text_decode_file(file);
     g_autofree char *refused = refusal(grader, file, source);
     g_autoptr(GError) error = NULL;
     g_autorecord struct lesson_result *result =

@@ -220,8 +220,7 @@ static void add_source(GString *page, const struct lesson_result *lesson, GBytes
         return;
     bool open = own ? lesson->status != STATUS_PASSED : status_is_wrong(lesson->status);
     begin_fold(page, lesson->id, "code", open, "The file that was graded");
-    g_autoptr(GString) source =
-        file ? text_decode(g_bytes_get_data(file, NULL), g_bytes_get_size(file)) : NULL;
+    g_autoptr(GString) source = file ? text_decode_file(file) : NULL;
     if (source && strlen(source->str) == source->len)
         add_listing(page, lesson, source->str);
     html_add(page, "<p class=\"quiet small\">%s", lesson->file);

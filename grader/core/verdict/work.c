@@ -75,8 +75,7 @@ GPtrArray *own_files(const struct grader *grader)
     for (guint i = 0; i < grader->course->lessons->len; i++) {
         const char *path = ((const struct lesson *)grader->course->lessons->pdata[i])->exercise;
         const char *within = path + strlen("exercises/");
-        if (g_file_test(path, G_FILE_TEST_EXISTS) &&
-            !g_ptr_array_find_with_equal_func(paths, within, g_str_equal, NULL))
+        if (g_file_test(path, G_FILE_TEST_EXISTS) && !words_have(paths, within))
             g_ptr_array_add(paths, g_strdup(within));
     }
     add_strays(paths);

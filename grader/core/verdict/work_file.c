@@ -84,7 +84,7 @@ GPtrArray *work_files_new(void)
 /* NULL for a file that is no text. */
 static char *code_of(GBytes *bytes, enum file_form form)
 {
-    g_autoptr(GString) text = text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    g_autoptr(GString) text = text_decode_file(bytes);
     if (strlen(text->str) != text->len)
         return NULL;
     /* Tags, entities and the marks of RTF and JSON would come between the words of the code. */

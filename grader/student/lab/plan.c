@@ -1,6 +1,7 @@
 #include "student/lab/plan.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/verdict/work.h"
 
 #include <stdio.h>
@@ -145,11 +146,6 @@ static bool read_functions(struct plan *plan, GError **error)
     return plan->softmax != NULL;
 }
 
-static bool is_listed(const GPtrArray *names, const char *name)
-{
-    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
-}
-
 /* Add to names the sampler, and the stages that its settings turn on. */
 static bool add_sampler(struct plan *plan, const struct order *order, GPtrArray *names,
                         GError **error)
@@ -177,7 +173,7 @@ static bool add_sampler(struct plan *plan, const struct order *order, GPtrArray 
     FOR_EACH (const struct stage_need, need, plan->file->needs) {
         bool is_on = need->settings->len == 0;
         FOR_EACH (const char, setting, need->settings)
-            is_on |= is_listed(order->sampler_uses, setting);
+            is_on |= words_have(order->sampler_uses, setting);
         if (is_on)
             g_ptr_array_add(names, need->function);
     }
@@ -198,7 +194,7 @@ bool plan_grade(struct plan *plan, const struct order *order, const char *from, 
     FOR_EACH (struct lesson, lesson, plan->grader->course->lessons) {
         bool wanted = false;
         FOR_EACH (struct function, function, lesson->functions) {
-            bool needed = is_listed(names, function->name);
+            bool needed = words_have(names, function->name);
             if (needed)
                 g_ptr_array_add(plan->needed, function);
             wanted |= needed || function == plan->timed || function == plan->softmax;

@@ -52,11 +52,6 @@ static bool check_copy(GError **error)
     return true;
 }
 
-static bool has_lesson(const struct manifest *manifest, const char *id)
-{
-    return g_ptr_array_find_with_equal_func(manifest->lessons, id, g_str_equal, NULL);
-}
-
 static bool check_follows(const struct manifest *own, const struct manifest *offered,
                           GError **error)
 {
@@ -66,7 +61,7 @@ static bool check_follows(const struct manifest *own, const struct manifest *off
         return fail_with(error, "It is older than this copy: release %d, where you have %d.",
                          offered->release, own->release);
     FOR_EACH (const char, id, own->lessons)
-        if (!has_lesson(offered, id))
+        if (!words_have(offered->lessons, id))
             return fail_with(error,
                              "It lacks lesson %s, which you have, so it is older than this copy or "
                              "does not follow it.",
@@ -127,7 +122,7 @@ static bool apply(const struct release *release, GError **error)
         return false;
     FOR_EACH (const char, id, release->manifest->lessons) {
         g_autofree char *safe = text_safe(id);
-        if (!has_lesson(own, id))
+        if (!words_have(own->lessons, id))
             printf("New lesson: lessons/%s/README.md\n", safe);
     }
     unlink(RESUME_MAKEFILE);

@@ -30,12 +30,6 @@ char *source_name(const char *from)
     return text_replace(from, "://[^/]*@", "://");
 }
 
-static char *decode(GBytes *bytes)
-{
-    return g_string_free(text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)),
-                         FALSE);
-}
-
 /* Where a handout's files are: under top in the unpacked entries of a zip, or else on the disk. */
 struct place {
     GTree *entries;
@@ -108,8 +102,8 @@ static bool add_stub(struct release *release, const struct place *place, const c
         return false;
     if (!bytes)
         return fail_with(error, "Its %s is missing. Fetch the handout again.", table_path);
-    g_autofree char *table = decode(bytes);
-    g_autofree char *stub = table_parse_stub(table, table_path, error);
+    g_autoptr(GString) table = text_decode_file(bytes);
+    g_autofree char *stub = table_parse_stub(table->str, table_path, error);
     if (stub)
         bundle_add_text(release->bundle, name, stub);
     return stub != NULL;
@@ -142,8 +136,8 @@ static struct release *read_place(const struct place *place, GError **error)
         return NULL;
     g_autoptr(Release) release = g_new0(struct release, 1);
     release->bundle = bundle_new();
-    g_autofree char *text = decode(bytes);
-    release->manifest = manifest_parse(text, MANIFEST, error);
+    g_autoptr(GString) text = text_decode_file(bytes);
+    release->manifest = manifest_parse(text->str, MANIFEST, error);
     return release->manifest && read_files(release, place, error) ? g_steal_pointer(&release)
                                                                   : NULL;
 }

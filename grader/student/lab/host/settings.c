@@ -18,11 +18,6 @@ static GHashTable *shown_values;
 /* By name or path. */
 static GHashTable *loaded_sets, *loaded_lines;
 
-static bool was_asked(const char *name)
-{
-    return asked_names && g_ptr_array_find_with_equal_func(asked_names, name, g_str_equal, NULL);
-}
-
 static const char *ask(const char *name)
 {
     host_expect(false, lab_format("for the setting %s", name));
@@ -30,7 +25,7 @@ static const char *ask(const char *name)
         asked_names = g_ptr_array_new();
         shown_values = g_hash_table_new(g_str_hash, g_str_equal);
     }
-    if (!was_asked(name))
+    if (!words_have(asked_names, name))
         g_ptr_array_add(asked_names, g_strdup(name));
     return setting_in(host.settings, name);
 }
@@ -141,7 +136,7 @@ static GPtrArray *read_lines(const char *typed)
         lab_refuse("%s", error->message);
     if (g_bytes_get_size(bytes) > MOST_FILE_MB << 20)
         lab_refuse("%s is over %d MB, which is the most that a lab reads.", path, MOST_FILE_MB);
-    g_autoptr(GString) text = text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    g_autoptr(GString) text = text_decode_file(bytes);
     if (!g_utf8_validate_len(text->str, text->len, NULL))
         lab_refuse("%s is not plain text in UTF-8. Save it again in that form.", path);
     GPtrArray *lines = g_ptr_array_new();
@@ -204,7 +199,7 @@ void settings_check(void)
 {
     for (char **typed = host.settings; *typed; typed++) {
         g_autofree char *name = g_strndup(*typed, strcspn(*typed, "="));
-        if (was_asked(name))
+        if (words_have(asked_names, name))
             continue;
         g_autoptr(GString) known = g_string_new("LESSON, LAB, FROM");
         FOR_EACH (const char, other, asked_names)
