@@ -44,20 +44,6 @@ void grid_add_column(struct grid *grid, const char *title)
     grid_add_cell(grid, title);
 }
 
-char *node_text(cmark_node *node)
-{
-    GString *text = g_string_new(NULL);
-    g_autoptr(GPtrArray) nodes = markdown_nodes(node);
-    FOR_EACH (cmark_node, part, nodes) {
-        cmark_node_type type = cmark_node_get_type(part);
-        if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE)
-            g_string_append(text, cmark_node_get_literal(part));
-        else if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
-            g_string_append_c(text, ' ');
-    }
-    return g_string_free(text, FALSE);
-}
-
 static bool ends_row(const struct grid *grid, guint cell)
 {
     return (cell + 1) % grid->aligns->len == 0;
@@ -66,7 +52,7 @@ static bool ends_row(const struct grid *grid, guint cell)
 /* A negative number stays a number, with the minus sign that spreadsheets know. */
 static char *csv_text(cmark_node *cell)
 {
-    g_autofree char *text = node_text(cell);
+    g_autofree char *text = markdown_words(cell);
     g_autofree char *digits =
         strlen(text) < 40 ? text_match(text, "\\A(?:-|−)([\\d.,]*\\d(e[-+]?\\d+)?%?)\\z") : NULL;
     return digits ? g_strconcat("-", digits, NULL) : text_inert(text);

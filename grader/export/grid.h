@@ -25,9 +25,6 @@ cmark_node *grid_add_cell(struct grid *grid, const char *text);
 /* Add CMARK_NODE_TEXT or CMARK_NODE_CODE to a paragraph. */
 void paragraph_add(cmark_node *paragraph, cmark_node_type type, const char *text);
 
-/* The words under a node, without their formatting. */
-char *node_text(cmark_node *node);
-
 /* Plain text as one line of Markdown. */
 char *markdown_escape(const char *text);
 

@@ -1,6 +1,7 @@
 #include "export/latex.h"
 
 #include "core/base/text.h"
+#include "core/markdown/markdown.h"
 
 enum {
     LINE_CHARS = 66,  /* about as many as a line of the article class holds */
@@ -176,7 +177,7 @@ struct extent {
 
 static void measure(cmark_node *cell, struct extent *extent)
 {
-    g_autofree char *text = node_text(cell);
+    g_autofree char *text = markdown_words(cell);
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     extent->whole = MAX(extent->whole, (double)g_utf8_strlen(text, -1));
     for (char **word = words; *word; word++)

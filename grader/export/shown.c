@@ -108,7 +108,7 @@ bool chapter_add_shown(struct chapter *chapter, GError **error)
     FOR_EACH (cmark_node, node, nodes) {
         cmark_node_type type = cmark_node_get_type(node);
         bool has_words = type == CMARK_NODE_HEADING || type == CMARK_NODE_IMAGE;
-        g_autofree char *words = has_words ? node_text(node) : NULL;
+        g_autofree char *words = has_words ? markdown_words(node) : NULL;
         if (type == CMARK_NODE_HEADING)
             record_set(&heading, words);
         if (type == CMARK_NODE_HEADING && cmark_node_get_heading_level(node) == 1)

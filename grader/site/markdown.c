@@ -41,24 +41,10 @@ static void wrap(cmark_node *node, const char *open, const char *close)
     cmark_node_insert_after(node, html_node(node, close));
 }
 
-static char *plain_text(cmark_node *root)
-{
-    GString *text = g_string_new(NULL);
-    g_autoptr(GPtrArray) nodes = markdown_nodes(root);
-    FOR_EACH (cmark_node, node, nodes) {
-        cmark_node_type type = cmark_node_get_type(node);
-        if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE)
-            g_string_append(text, cmark_node_get_literal(node));
-        else if (type == CMARK_NODE_SOFTBREAK)
-            g_string_append_c(text, ' ');
-    }
-    return g_string_free(text, FALSE);
-}
-
 /* Give a heading the anchor that GitHub gives it. */
 static void edit_heading(struct page *page, cmark_node *node)
 {
-    g_autofree char *title = plain_text(node);
+    g_autofree char *title = markdown_words(node);
     g_autofree char *lower = g_utf8_strdown(title, -1);
     g_autofree char *slug = g_strdelimit(replace_characters(lower, "[^\\w -]", ""), " ", '-');
     char *id = g_strdup(slug);
@@ -93,7 +79,7 @@ static void edit_link(struct page *page, cmark_node *node)
 static void edit_image(struct page *page, cmark_node *node)
 {
     g_autofree char *url = link_follow(page, node, cmark_node_get_url(node));
-    g_autofree char *words = plain_text(node);
+    g_autofree char *words = markdown_words(node);
     if (!url)
         replace(node, g_markup_escape_text(words, -1));
     else if (g_uri_peek_scheme(url))

@@ -35,6 +35,20 @@ GPtrArray *markdown_nodes(cmark_node *root)
     return nodes;
 }
 
+char *markdown_words(cmark_node *node)
+{
+    GString *text = g_string_new(NULL);
+    g_autoptr(GPtrArray) nodes = markdown_nodes(node);
+    FOR_EACH (cmark_node, part, nodes) {
+        cmark_node_type type = cmark_node_get_type(part);
+        if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE)
+            g_string_append(text, cmark_node_get_literal(part));
+        else if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
+            g_string_append_c(text, ' ');
+    }
+    return g_string_free(text, FALSE);
+}
+
 /* cmark's lines and columns are wrong for inline nodes after a line break, so they cannot say what
  * to delete. Instead, a copy of the text is parsed in which each piece of punctuation that may
  * matter is followed by a tag with its offset. The node that a tag ends up in shows what it belongs

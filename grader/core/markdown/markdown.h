@@ -13,6 +13,9 @@ struct cmark_node *markdown_parse(const char *text);
 /* The nodes of a tree as they are now, each after its children. */
 GPtrArray *markdown_nodes(struct cmark_node *root);
 
+/* The words under a node, without their formatting. */
+char *markdown_words(struct cmark_node *node);
+
 /* These two only delete. What is left of the text keeps every byte, and so its layout. */
 
 /* text without its HTML comments, and without the lines that held nothing else. */
