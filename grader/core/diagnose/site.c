@@ -159,8 +159,7 @@ const char *node_callee(const struct node *node)
 
 bool node_calls(const struct node *node, const char *names)
 {
-    return *node_callee(node) &&
-           token_is(&(struct token){.text = (char *)node_callee(node)}, names);
+    return *node_callee(node) && text_is_among(node_callee(node), names);
 }
 
 bool node_is_pure(const struct node *node)

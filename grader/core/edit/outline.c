@@ -1,19 +1,12 @@
 #include "core/edit/outline.h"
 
+#include "core/edit/tokens.h"
+
 #define BLANK "____"
 
 static bool is_in_word(char c)
 {
     return g_ascii_isalnum(c) || c == '_';
-}
-
-/* The end of the string or character constant that starts here, or of its line. */
-static const char *past_literal(const char *start)
-{
-    const char *at = start + 1;
-    while (*at && *at != *start && *at != '\n')
-        at += at[0] == '\\' && at[1] ? 2 : 1;
-    return at + (*at == *start);
 }
 
 char *outline_code(const char *text)
@@ -24,11 +17,10 @@ char *outline_code(const char *text)
         const char *next = at + 1;
         bool skipped = g_ascii_isspace(*at);
         if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
-            const char *end = strstr(at + 2, at[1] == '/' ? "\n" : "*/");
-            next = end ? end + (at[1] == '/' ? 1 : 2) : at + strlen(at);
+            next = skip_comment(at);
             skipped = true;
         } else if (*at == '"' || *at == '\'') {
-            next = past_literal(at);
+            next = skip_quoted(at);
         }
         if (!skipped && gap && code->len && is_in_word(code->str[code->len - 1]) && is_in_word(*at))
             g_string_append_c(code, ' ');
@@ -67,6 +59,15 @@ const char *outline_function(const char *code, const char *name, size_t *length)
         return start;
     }
     return NULL;
+}
+
+bool outline_same_function(const char *a, const char *b, const char *name)
+{
+    size_t a_length = 0;
+    size_t b_length = 0;
+    const char *in_a = outline_function(a, name, &a_length);
+    const char *in_b = outline_function(b, name, &b_length);
+    return in_a && in_b && a_length == b_length && memcmp(in_a, in_b, a_length) == 0;
 }
 
 static bool is_static(const char *code, const char *definition)
@@ -111,15 +112,13 @@ bool outline_is_untouched(const char *code, const char *stub_code, const struct 
         return true;
     if (!strstr(code, BLANK) || strlen(code) > strlen(stub_code) * 5 / 4)
         return false;
-    for (guint i = 0; i < lesson->functions->len; i++) {
-        const char *name = ((const struct function *)lesson->functions->pdata[i])->name;
+    FOR_EACH (const struct function, function, lesson->functions) {
         size_t length = 0;
-        size_t stub_length = 0;
-        const char *own = outline_function(code, name, &length);
-        const char *given = outline_function(stub_code, name, &stub_length);
-        if (!own || (given && length == stub_length && memcmp(own, given, length) == 0) ||
-            is_bare(own, length))
+        const char *own = outline_function(code, function->name, &length);
+        if (!own || outline_same_function(code, stub_code, function->name) || is_bare(own, length))
             continue;
+        size_t stub_length = 0;
+        const char *given = outline_function(stub_code, function->name, &stub_length);
         guint expected = given ? outline_blanks(given, stub_length) : 0;
         if (outline_blanks(own, length) < MAX(expected, 1))
             return false;

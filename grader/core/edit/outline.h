@@ -11,6 +11,9 @@ char *outline_code(const char *text);
  * length may be NULL. */
 const char *outline_function(const char *code, const char *name, size_t *length);
 
+/* Whether two such codes both define a function, and in the same words. */
+bool outline_same_function(const char *a, const char *b, const char *name);
+
 /* How many of a lesson's functions the code defines. */
 guint outline_defined(const char *code, const struct lesson *lesson, bool count_static);
 

@@ -13,10 +13,10 @@ static const char *const punctuators[] = {"<<=", ">>=", "...", "->", "++", "--",
                                           "<=",  ">=",  "==",  "!=", "&&", "||", "+=", "-=",
                                           "*=",  "/=",  "%=",  "&=", "|=", "^="};
 
-bool token_is(const struct token *token, const char *texts)
+bool text_is_among(const char *text, const char *texts)
 {
     while (*texts) {
-        const char *own = token->text;
+        const char *own = text;
         for (; *own && *own == *texts && *texts != ' '; own++)
             texts++;
         if (!*own && (!*texts || *texts == ' '))
@@ -38,8 +38,7 @@ static size_t splice(const char *at)
     return at[0] != '\\' ? 0 : at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
 }
 
-/* Step over a comment, if one starts here. */
-static const char *skip_comment(const char *at)
+const char *skip_comment(const char *at)
 {
     if (at[0] == '/' && at[1] == '*') {
         const char *end = strstr(at + 2, "*/");
@@ -51,8 +50,7 @@ static const char *skip_comment(const char *at)
     return at;
 }
 
-/* A quote that is never closed ends with its line. */
-static const char *skip_quoted(const char *at)
+const char *skip_quoted(const char *at)
 {
     char quote = *at++;
     while (*at && *at != quote && *at != '\n')

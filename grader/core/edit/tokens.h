@@ -28,7 +28,18 @@ GArray *tokens_read(const char *source);
 /* The first token that is no TOKEN_END, if there is one. */
 const struct token *tokens_first(const GArray *tokens);
 
-/* Whether the token is one of these, which are divided by spaces. */
-bool token_is(const struct token *token, const char *texts);
+/* Whether a text, or a token, is one of these, which are divided by spaces. */
+bool text_is_among(const char *text, const char *texts);
+static inline bool token_is(const struct token *token, const char *texts)
+{
+    return text_is_among(token->text, texts);
+}
+
+/* Step over a comment, if one starts here. */
+const char *skip_comment(const char *at);
+
+/* Step over the string or the character that starts here. One that is never closed ends with its
+ * line. */
+const char *skip_quoted(const char *at);
 
 #endif

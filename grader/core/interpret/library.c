@@ -10,12 +10,6 @@ const char library_macros[] =
     "#define static_assert _Static_assert\n#define _Static_assert(...) int\n"
     "#define offsetof(type, member) ((size_t)&((type *)0)->member)\n";
 
-/* Whether a name is one of these, which are divided by spaces. */
-static bool is_among(const char *name, const char *names)
-{
-    return token_is(&(struct token){.text = (char *)name}, names);
-}
-
 const struct c_type *library_type(const char *name)
 {
     static const struct {
@@ -33,7 +27,7 @@ const struct c_type *library_type(const char *name)
         {"double_t", &c_double},
     };
     for (size_t i = 0; g_str_has_suffix(name, "_t") && i < G_N_ELEMENTS(types); i++)
-        if (is_among(name, types[i].names))
+        if (text_is_among(name, types[i].names))
             return types[i].type;
     return NULL;
 }
@@ -76,7 +70,7 @@ const struct node *library_constant(struct unit *unit, const char *name)
         {"M_SQRT2", &c_double, {.f = G_SQRT2}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(constants); i++)
-        if (is_among(name, constants[i].names))
+        if (text_is_among(name, constants[i].names))
             return node_constant(unit, constants[i].type, constants[i].value);
     return NULL;
 }
@@ -215,12 +209,12 @@ struct routine *library_routine(struct unit *unit, const char *name)
     if (known)
         return known;
     for (const struct builtin_entry *entry = builtin_entries; entry->names; entry++)
-        if (is_among(name, entry->names))
+        if (text_is_among(name, entry->names))
             return new_routine(unit, (struct routine){.name = name, .run = entry->run},
                                entry->signature);
     for (const struct maths *entry = maths; entry < maths + G_N_ELEMENTS(maths); entry++) {
         const char *suffix = g_str_has_prefix(name, entry->name) ? name + strlen(entry->name) : "?";
-        if (*suffix && !is_among(suffix, "f l"))
+        if (*suffix && !text_is_among(suffix, "f l"))
             continue;
         char signature[4];
         g_strlcpy(signature, *suffix == 'f' ? "fff" : "ddd", entry->binary ? 4 : 3);

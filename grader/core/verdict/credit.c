@@ -42,11 +42,7 @@ static bool is_as_given(const struct attempt *attempt, const char *name)
 {
     g_autofree char *code = outline_code(attempt->source);
     g_autofree char *stub = outline_code(attempt->visible->suite->stub);
-    size_t length = 0;
-    size_t given_length = 0;
-    const char *own = outline_function(code, name, &length);
-    const char *given = outline_function(stub, name, &given_length);
-    return own && given && length == given_length && memcmp(own, given, length) == 0;
+    return outline_same_function(code, stub, name);
 }
 
 /* The solution's version of the callees, and nothing of the caller; "" if that cannot be had, and
