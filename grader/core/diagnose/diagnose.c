@@ -53,12 +53,9 @@ static void add_paragraph(const struct inquiry *inquiry, const char *text)
 
 static void add_code(const struct inquiry *inquiry, int line)
 {
-    const struct exercise *exercise = inquiry->subject->exercise;
-    g_autofree char *code = line >= 1 && line <= exercise->line_count
-                                ? g_strstrip(g_strdup(exercise->lines[line - 1]))
-                                : NULL;
-    g_autofree char *cut = code ? text_head(code, 1, TEXT_WIDTH - 10) : NULL;
-    if (cut && *cut)
+    g_autofree char *code = g_strstrip(g_strdup(exercise_line(inquiry->subject->exercise, line)));
+    g_autofree char *cut = text_head(code, 1, TEXT_WIDTH - 10);
+    if (*cut)
         g_string_append_printf(inquiry->text, "%6d | %s", line, cut);
 }
 
@@ -73,9 +70,14 @@ static void add_mistake(const struct inquiry *inquiry, const struct mistake *mis
     g_ptr_array_add(inquiry->found->mistakes, g_strdup(mistake->id));
 }
 
+static const struct edit *likeliest_edit(const struct repair *repair, int which)
+{
+    return repair->bugs[which].edits->pdata[0];
+}
+
 static int line_of_bug(const struct repair *repair, int which)
 {
-    return ((const struct edit *)repair->bugs[which].edits->pdata[0])->line;
+    return likeliest_edit(repair, which)->line;
 }
 
 /* The smallest expression that holds both nodes; NULL if there is none. */
@@ -171,8 +173,7 @@ static void add_alternatives(const struct inquiry *inquiry, const struct repair 
         for (int i = 0; i < repair->count; i++) {
             const GPtrArray *edits = repair->bugs[i].edits;
             const struct edit *edit = rank < edits->len ? edits->pdata[rank] : NULL;
-            if (!edit || ((const struct edit *)edits->pdata[0])->trap ||
-                !add_suspect(inquiry, edit->line))
+            if (!edit || likeliest_edit(repair, i)->trap || !add_suspect(inquiry, edit->line))
                 continue;
             g_autofree char *words = edit_words(edit);
             g_autofree char *lack = edit_fills_gap(edit) ? edit_lack(edit) : NULL;
@@ -210,7 +211,7 @@ static void add_repair(const struct inquiry *inquiry, const struct repair *repai
                       "It will take more than the smallest change to make every case pass.");
 
     for (int i = 0; i < repair->count; i++)
-        add_suspect(inquiry, ((const struct edit *)repair->bugs[i].edits->pdata[0])->other_line);
+        add_suspect(inquiry, likeliest_edit(repair, i)->other_line);
     add_alternatives(inquiry, repair);
 }
 
@@ -233,7 +234,7 @@ static void add_sure_traps(const struct inquiry *inquiry, const struct repair *r
         edits_list(subject, 0, 0, subject->work + subject->exercise->budget / 50);
     unsigned told = 0;
     for (int i = 0; i < repair->count; i++)
-        told |= 1U << ((const struct edit *)repair->bugs[i].edits->pdata[0])->trap;
+        told |= 1U << likeliest_edit(repair, i)->trap;
     FOR_EACH (const struct edit, edit, edits) {
         enum trap trap = edit->trap;
         bool sure = trap == TRAP_CHAINED || trap == TRAP_ABS ||
@@ -384,7 +385,7 @@ static void inquire(struct inquiry *inquiry, int64_t budget)
         return;
     bool located = repair.count > 0 && repair.whole;
     add_remark(inquiry, inquiry->seen.fault, !located);
-    if (!located || !((const struct edit *)repair.bugs[0].edits->pdata[0])->trap)
+    if (!located || !likeliest_edit(&repair, 0)->trap)
         add_remark(inquiry, not_finite,
                    !located && !inquiry->seen.fault.text &&
                        (!*inquiry->verdict->mistake || inquiry->seen.infinite.node));
@@ -393,12 +394,12 @@ static void inquire(struct inquiry *inquiry, int64_t budget)
     add_repair(inquiry, &repair);
     add_sure_traps(inquiry, &repair);
     for (int i = 0; i < repair.count; i++)
-        add_macro(inquiry, repair.bugs[i].edits->pdata[0]);
+        add_macro(inquiry, likeliest_edit(&repair, i));
     bool other_case = !located && !inquiry->seen.fault.text && add_other_fault(inquiry);
 
     if (subject->failing && !inquiry->seen.fault.text &&
         ((!located && !*inquiry->verdict->mistake) ||
-         (located && ((const struct edit *)repair.bugs[0].edits->pdata[0])->cost > 3)))
+         (located && likeliest_edit(&repair, 0)->cost > 3)))
         add_telltale(inquiry);
     /* A repair at the access itself may only hide that its loop or its allocation is wrong. */
     if (located && inquiry->seen.ending == FAULT_OUTSIDE &&

@@ -24,9 +24,7 @@ static struct edit *inserting(const struct site *site, struct edit *edit)
 
 static bool is_writable(const struct site *site, const struct node *place)
 {
-    const struct node *root = place;
-    while (root->count > 0)
-        root = root->kids[0];
+    const struct node *root = node_root(place);
     if (root->kind != NODE_VARIABLE || root->variable->is_const)
         return false;
     int arg = root->variable->is_parameter && site->routine == site->subject->routine
@@ -214,9 +212,7 @@ void edit_moves(struct site *site, const GArray *all)
     for (int from = 0; from < count && !site_is_full(site); from++) {
         site->subject->work += 20 * count;
         struct node *node = gaps[from].anchor;
-        const struct node *shown = node->kind == NODE_IF     ? node->kids[0]
-                                   : node->kind == NODE_LOOP ? node->kids[LOOP_CONDITION]
-                                                             : node;
+        const struct node *shown = node_head(node);
         int end = from;
         while (end + 1 < count && node_holds(node, gaps[end + 1].anchor))
             end++;

@@ -28,11 +28,9 @@ static void add_gap(struct walk *walk, struct node *anchor, bool after, const st
 
 static size_t indentation(const struct site *site, int line)
 {
-    const struct exercise *exercise = site->subject->exercise;
     size_t width = 0;
-    for (const char *at = line >= 1 && line <= exercise->line_count ? exercise->lines[line - 1]
-                                                                    : "";
-         *at == ' ' || *at == '\t'; at++)
+    for (const char *at = exercise_line(site->subject->exercise, line); *at == ' ' || *at == '\t';
+         at++)
         width += *at == '\t' ? 4 : 1;
     return width;
 }
@@ -114,9 +112,7 @@ static void change_statement(const struct site *site, struct node *node)
 {
     bool jumps =
         node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_RETURN;
-    const struct node *shown = node->kind == NODE_IF     ? node->kids[0]
-                               : node->kind == NODE_LOOP ? node->kids[LOOP_CONDITION]
-                                                         : node;
+    const struct node *shown = node_head(node);
     OFFER(site, jumps ? 2 : 3,
           shown == node ? "what `%s` does to the result" : "the code that `%s` controls", shown,
           node, new_empty(site));

@@ -112,9 +112,7 @@ static void undo_signed_char(const struct site *site, struct node *node)
 {
     struct edit *edit = OFFER_TRAP(site, TRAP_SIGNED_CHAR, node, node,
                                    new_cast(site, &c_unsigned_char, new_copy(site, node)));
-    const struct node *root = node;
-    while (root->count > 0)
-        root = root->kids[0];
+    const struct node *root = node_root(node);
     if (edit && root->kind == NODE_VARIABLE && root->variable->declaration)
         edit->other_line = root->variable->declaration->line;
 }
@@ -319,11 +317,9 @@ void edit_signature(const struct site *site)
         struct edit *all =
             OFFER(site, 2, "the types that this function takes and gives", body, NULL, NULL);
         if (is_worth_trying(type->base, betters[i])) {
-            edit_undoes(
-                edit_retypes(site,
-                             OFFER(site, 1, "the type that this function gives", body, NULL, NULL),
-                             &type->base, betters[i]),
-                TRAP_NONE);
+            edit_retypes(site,
+                         OFFER(site, 1, "the type that this function gives", body, NULL, NULL),
+                         &type->base, betters[i]);
             edit_retypes(site, all, &type->base, betters[i]);
         }
         for (guint at = 0; at < type->fields->len; at++) {

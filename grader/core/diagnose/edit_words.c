@@ -26,10 +26,9 @@ bool edit_clears(const struct edit *edit)
 
 static char *naming(const char *words, const struct node *place)
 {
-    while (place->count > 0)
-        place = place->kids[0];
-    return place->kind == NODE_VARIABLE ? g_strdup_printf("%s `%s`", words, place->variable->name)
-                                        : g_strdup("a step");
+    const struct node *root = node_root(place);
+    return root->kind == NODE_VARIABLE ? g_strdup_printf("%s `%s`", words, root->variable->name)
+                                       : g_strdup("a step");
 }
 
 char *edit_lack(const struct edit *edit)

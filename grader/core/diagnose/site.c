@@ -149,6 +149,20 @@ struct node *new_if(const struct site *site, struct node *condition, struct node
     return new_node(site, NODE_IF, OP_NONE, condition, statement, new_empty(site));
 }
 
+const struct node *node_root(const struct node *node)
+{
+    while (node->count > 0)
+        node = node->kids[0];
+    return node;
+}
+
+const struct node *node_head(const struct node *statement)
+{
+    if (statement->kind == NODE_IF)
+        return statement->kids[0];
+    return statement->kind == NODE_LOOP ? statement->kids[LOOP_CONDITION] : statement;
+}
+
 const char *node_callee(const struct node *node)
 {
     return node->kind == NODE_CALL && node->kids[0]->kind == NODE_ROUTINE &&

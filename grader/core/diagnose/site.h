@@ -41,6 +41,12 @@ void site_gather(struct site *site);
 /* Whether an expression can be evaluated without changing anything. */
 bool node_is_pure(const struct node *node);
 
+/* Where an access starts: the `a` of a[i].b. */
+const struct node *node_root(const struct node *node);
+
+/* What to quote of a statement: the condition of an if or a loop, or else all of it. */
+const struct node *node_head(const struct node *statement);
+
 /* The name of the function that a node calls; "" if it is no such call. */
 const char *node_callee(const struct node *node);
 bool node_calls(const struct node *node, const char *names);

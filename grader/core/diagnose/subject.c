@@ -117,6 +117,11 @@ void exercise_free(struct exercise *exercise)
     g_free(exercise);
 }
 
+const char *exercise_line(const struct exercise *exercise, int line)
+{
+    return line >= 1 && line <= exercise->line_count ? exercise->lines[line - 1] : "";
+}
+
 static struct probe *probe_new(const struct test *test)
 {
     struct probe *probe = g_new0(struct probe, 1);

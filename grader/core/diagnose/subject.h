@@ -30,6 +30,9 @@ struct exercise *exercise_new(const struct lesson *lesson, const struct suite *s
 void exercise_free(struct exercise *exercise);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Exercise, exercise_free)
 
+/* A line of the source, counted from 1; "" if there is no such line. */
+const char *exercise_line(const struct exercise *exercise, int line);
+
 /* A case, with room for its arguments. */
 struct probe {
     const struct test *test;

@@ -173,16 +173,17 @@ BUILTIN(run_strspn)
         (is_called(call, "strspn") ? strspn : strcspn)(text, whole_string(machine, call, args[1])));
 }
 
-BUILTIN(run_character_test)
-{
-    const char *name = call->kids[0]->routine->name;
-    char c = (char)args[0].i;
-    return NUMBER(name[0] == 't'   ? name[2] == 'l' ? g_ascii_tolower(c) : g_ascii_toupper(c)
-                    : name[2] == 's' ? g_ascii_isspace(c)
-                  : name[2] == 'd' ? g_ascii_isdigit(c)
-                  : name[4] == 'p' ? g_ascii_isalpha(c)
-                                   : g_ascii_isalnum(c));
-}
+#define CHARACTER_BUILTIN(name)                         \
+    BUILTIN(run_##name)                                 \
+    {                                                   \
+        return NUMBER(g_ascii_##name((char)args[0].i)); \
+    }
+CHARACTER_BUILTIN(isspace)
+CHARACTER_BUILTIN(isdigit)
+CHARACTER_BUILTIN(isalpha)
+CHARACTER_BUILTIN(isalnum)
+CHARACTER_BUILTIN(tolower)
+CHARACTER_BUILTIN(toupper)
 
 /* Write text at a place of a buffer, as far as there is room before the terminator. */
 static void put(struct machine *machine, const struct node *call, union value buffer, size_t room,
@@ -414,7 +415,12 @@ const struct builtin_entry builtin_entries[] = {
     {"strstr strpbrk", "sss", run_strstr},
     {"strchr strrchr", "ssi", run_strchr},
     {"strspn strcspn", "zss", run_strspn},
-    {"isspace isdigit isalpha isalnum tolower toupper", "ii", run_character_test},
+    {"isspace", "ii", run_isspace},
+    {"isdigit", "ii", run_isdigit},
+    {"isalpha", "ii", run_isalpha},
+    {"isalnum", "ii", run_isalnum},
+    {"tolower", "ii", run_tolower},
+    {"toupper", "ii", run_toupper},
     {"snprintf", "iszs", run_snprintf},
     {"sprintf", "iss", run_snprintf},
     {"printf fprintf puts fputs putchar putc fputc fflush perror srand", "i", run_nothing},

@@ -172,7 +172,7 @@ static const struct c_type *number_type(const char *words)
     bool is_unsigned = strstr(words, "unsigned") != NULL;
     if (strstr(words, "void"))
         return &c_void;
-    if (strstr(words, "ool"))
+    if (strstr(words, "bool") || strstr(words, "_Bool"))
         return &c_bool;
     if (strstr(words, "float"))
         return &c_float;

@@ -227,7 +227,7 @@ typedef struct unit {
 /* The name under which the student's file is given to the preprocessor. */
 #define OWN_FILE "exercise"
 
-/* An empty unit for the preprocessor's output; parser.h fills it. */
+/* An empty unit for the preprocessor's output; unit_parse fills it. */
 struct unit *unit_new(const char *text);
 void unit_free(struct unit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
