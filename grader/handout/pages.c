@@ -8,11 +8,9 @@
 static char *released_part(const struct course *course, const struct assignment *assignment,
                            const GPtrArray *lessons, GError **error)
 {
-    g_autoptr(GPtrArray) own = course_select(course, assignment->lessons, error);
-    if (!own) {
-        g_prefix_error(error, "%s, assignment %s: ", COURSE_FILE, assignment->name);
+    g_autoptr(GPtrArray) own = course_choose(course, assignment->name, NULL, NULL, error);
+    if (!own)
         return NULL;
-    }
     GString *numbers = g_string_new(NULL);
     FOR_EACH (const struct lesson, lesson, lessons)
         if (g_ptr_array_find(own, lesson, NULL))

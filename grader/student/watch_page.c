@@ -87,9 +87,8 @@ static void add_own_lesson(GString *page, const struct grader *grader,
     if (result->status == STATUS_ERROR)
         html_add(page, "<pre>%s</pre>\n", result->finding.message);
     /* A file that has been saved again would have its marks on the wrong lines. */
-    g_autoptr(GBytes) file = file_read_bytes(result->file, grader_source_limit(grader), NULL);
-    g_autofree char *hash = file ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file) : NULL;
-    page_add_lesson(page, result, g_strcmp0(hash, result->sha256) == 0 ? file : NULL, true);
+    g_autoptr(GBytes) file = grader_read_graded(grader, result);
+    page_add_lesson(page, result, file, true);
 }
 
 void watch_page_show(const struct grader *grader, const GPtrArray *lessons, const char *status)

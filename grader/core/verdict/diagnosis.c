@@ -140,9 +140,8 @@ void diagnosis_add(struct grader *grader, GBytes *file, struct lesson_result *re
 static struct diagnosis *obtain_saved(struct grader *grader, const struct lesson_result *result,
                                       bool only_trace)
 {
-    g_autoptr(GBytes) file = file_read_bytes(result->file, grader_source_limit(grader), NULL);
-    g_autofree char *hash = file ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file) : NULL;
-    return g_strcmp0(hash, result->sha256) == 0 ? obtain(grader, file, result, only_trace) : NULL;
+    g_autoptr(GBytes) file = grader_read_graded(grader, result);
+    return file ? obtain(grader, file, result, only_trace) : NULL;
 }
 
 struct diagnosis_jobs {

@@ -90,3 +90,10 @@ size_t grader_source_limit(const struct grader *grader)
 {
     return (size_t)(grader->course->caps.source_kb * 1024) + 1;
 }
+
+GBytes *grader_read_graded(const struct grader *grader, const struct lesson_result *result)
+{
+    g_autoptr(GBytes) file = file_read_bytes(result->file, grader_source_limit(grader), NULL);
+    g_autofree char *hash = file ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file) : NULL;
+    return g_strcmp0(hash, result->sha256) == 0 ? g_steal_pointer(&file) : NULL;
+}

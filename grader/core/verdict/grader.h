@@ -40,6 +40,9 @@ const char *grader_cases_stamp(struct grader *grader, const struct lesson *lesso
 struct lesson_result *grade_file(struct grader *grader, const struct lesson *lesson, GBytes *file);
 size_t grader_source_limit(const struct grader *grader);
 
+/* The file that a result is about; NULL if it has since changed or gone. */
+GBytes *grader_read_graded(const struct grader *grader, const struct lesson_result *result);
+
 /* Where the verdict on a file with this SHA-256 is kept: under a hash of all that makes it. */
 char *verdict_cache_path(struct grader *grader, const struct lesson *lesson, const char *file_hash);
 

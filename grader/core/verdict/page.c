@@ -62,6 +62,16 @@ static void add_standing(GString *page, enum status status, double score, double
     html_add(page, "</span>");
 }
 
+/* The last two cells of a row. */
+static void end_row(GString *page, enum status status, double score, double max_score)
+{
+    html_add(page, "<td>");
+    add_tag(page, status);
+    html_add(page, "<td class=\"n\">");
+    add_points(page, score, max_score);
+    html_add(page, "\n");
+}
+
 void page_add_contents(GString *page, const GPtrArray *lessons, const GPtrArray *linked)
 {
     html_add(page, "<table>\n<tr><th>Lesson<th>Result<th class=\"n\">Points\n");
@@ -69,13 +79,10 @@ void page_add_contents(GString *page, const GPtrArray *lessons, const GPtrArray 
         g_autofree char *number = g_strndup(lesson->id, strcspn(lesson->id, "-"));
         html_add(page, "<tr><td><span class=\"quiet\">%s</span> ", number);
         if (g_ptr_array_find((GPtrArray *)linked, lesson, NULL))
-            html_add(page, "<a href=\"#%s\">%s</a><td>", lesson->id, lesson->title);
+            html_add(page, "<a href=\"#%s\">%s</a>", lesson->id, lesson->title);
         else
-            html_add(page, "%s<td>", lesson->title);
-        add_tag(page, lesson->status);
-        html_add(page, "<td class=\"n\">");
-        add_points(page, lesson->score, lesson->max_score);
-        html_add(page, "\n");
+            html_add(page, "%s", lesson->title);
+        end_row(page, lesson->status, lesson->score, lesson->max_score);
     }
     html_add(page, "</table>\n");
 }
@@ -274,12 +281,9 @@ static void add_groups(GString *page, const struct lesson_result *lesson)
         enum status status = test->passed ? STATUS_PASSED
                              : unjudged   ? STATUS_UNJUDGED
                                           : STATUS_FAILED;
-        html_add(page,
-                 "<tr><td><code>%s</code><td>%s<td>%s<td><span class=\"tag %s\">%s</span>"
-                 "<td class=\"n\">%s / %s\n",
-                 test->function, test->topic, test->hidden ? "hidden" : "visible",
-                 status_names[status], status_words(status), score_figure(test->score).text,
-                 score_figure(test->max_score).text);
+        html_add(page, "<tr><td><code>%s</code><td>%s<td>%s", test->function, test->topic,
+                 test->hidden ? "hidden" : "visible");
+        end_row(page, status, test->score, test->max_score);
     }
     html_add(page, "</table></div></details>\n");
 }

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define BARE_TABLE "<table border=\"0\" cellborder=\"0\" cellspacing=\"0\" cellpadding=\"0\">"
+#define INK "#1d2730"
 #define QUIET_INK "#59626b"
 #define WARNING_INK "#7c2d12"
 #define WARNING_LINE "#c2410c"
@@ -68,7 +69,7 @@ static void add_box(nt_text *html, const struct panel_cell *cell)
 {
     unsigned flags = cell->drawn.flags;
     bool cut = flags & NT_NODE_CUT, dark = !cut && flags & NT_NODE_CHOSEN;
-    const char *ink = dark ? "white" : cell->difference ? WARNING_INK : cut ? "#70777f" : "#1d2730";
+    const char *ink = dark ? "white" : cell->difference ? WARNING_INK : cut ? "#70777f" : INK;
     nt_text_add(html, "<td width=\"34\" cellpadding=\"5\"");
     if (cell->difference)
         nt_text_add(html, " border=\"2\" color=\"" WARNING_LINE "\"");
@@ -134,7 +135,7 @@ static void add_bar(nt_text *html, const struct panel_cell *cell, guint row)
     nt_text_format(html,
                    "<td>" BARE_TABLE "<tr><td valign=\"bottom\" cellpadding=\"2\" height=\"%ld\">",
                    PLOT_POINTS + 50 - height);
-    add_cell_words(html, cell, 11, cell->difference ? WARNING_INK : "#1d2730");
+    add_cell_words(html, cell, 11, cell->difference ? WARNING_INK : INK);
     nt_text_add(html, "</td></tr><tr>");
     add_swatch(html, BAR_POINTS, height + 1, cell->difference ? WARNING_LINE : series_colour(row));
     nt_text_add(html, "</tr></table></td>");
@@ -184,7 +185,7 @@ char *panel_table(const struct panel *panel)
 {
     nt_text html = {0};
     nt_text_add(&html, BARE_TABLE "<tr><td align=\"left\" balign=\"left\" cellpadding=\"3\">");
-    add_words(&html, panel->title, 13, "#1d2730", HEADING_CHARACTERS);
+    add_words(&html, panel->title, 13, INK, HEADING_CHARACTERS);
     nt_text_add(&html, "</td></tr><tr><td>");
     (panel->kind == PANEL_PLOT ? add_bars : add_rows)(&html, panel);
     nt_text_add(&html, "</td></tr>");

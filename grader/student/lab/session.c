@@ -90,12 +90,10 @@ static void print_pending(struct child *child, bool at_end)
         ready = (size_t)(last - pending->str);
     if (ready == 0)
         return;
-    g_autofree char *bytes = g_memdup2(pending->str, ready + 1);
-    bytes[ready] = '\0';
-    g_autofree char *safe = text_safe_bytes(bytes, ready);
+    g_autofree char *safe = text_safe_bytes(pending->str, ready);
     fputs(safe, stdout);
     fflush(stdout);
-    child->in_a_line = bytes[ready - 1] != '\n';
+    child->in_a_line = pending->str[ready - 1] != '\n';
     g_string_erase(pending, 0, (gssize)ready);
 }
 
