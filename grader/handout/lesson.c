@@ -22,10 +22,9 @@ static const char *const layout[][2] = {
 };
 
 /* A lesson's folder is searched first, so its header would hide one of these. */
-#define RESERVED                                                                                 \
-    "^(tree|lab|lab_.*|course|harness|drawing|figures|runtime|std[a-z]*|math|strings?|features|" \
-    "alloca|"                                                                                    \
-    "endian|assert|ctype|errno|float|limits|time|inttypes|signal|unistd)$"
+static const char reserved[] =
+    "^(tree|lab|lab_.*|course|harness|drawing|figures|runtime|std[a-z]*|math|strings?|features|"
+    "alloca|endian|assert|ctype|errno|float|limits|time|inttypes|signal|unistd)$";
 
 static bool check_name(const struct course *course, const char *name, const char *stem,
                        GError **error)
@@ -33,7 +32,7 @@ static bool check_name(const struct course *course, const char *name, const char
     if (!g_regex_match_simple("^[a-z][a-z0-9-]{0,39}$", name, G_REGEX_RAW, 0))
         return fail_with(error, "NAME must start with a letter, and have at most 40 English "
                                 "letters, digits and dashes: make lesson NAME=typical");
-    if (g_regex_match_simple(RESERVED, stem, G_REGEX_RAW, 0))
+    if (g_regex_match_simple(reserved, stem, G_REGEX_RAW, 0))
         return fail_with(error, "%s.h or %s.c already means something else. Choose another NAME.",
                          stem, stem);
     g_autofree char *file = g_strconcat(stem, ".c", NULL);

@@ -14,6 +14,12 @@ int command_reset(struct grader *grader, const struct settings *settings);
 int command_debug(struct grader *grader, const struct settings *settings);
 int command_coverage(struct grader *grader, const struct settings *settings);
 
+/* grade.c: the two halves of a report. The first draws the trees too, and the second diagnoses the
+ * result. */
+void print_verdict(const struct grader *grader, const struct result *result,
+                   struct report_style style);
+void print_diagnosis(struct grader *grader, struct result *result, struct report_style style);
+
 /* focus.c: where a student is stuck. */
 struct focus {
     const struct lesson *lesson;
@@ -26,12 +32,6 @@ typedef bool focus_action(struct grader *grader, const struct focus *focus, GErr
 
 /* Note the lesson that a result's report has told the student to work on. */
 void focus_remember(const struct result *result);
-
-/* The two halves of a report. The first draws the trees too, and the second diagnoses the result.
- */
-void print_verdict(const struct grader *grader, const struct result *result,
-                   struct report_style style);
-void print_diagnosis(struct grader *grader, struct result *result, struct report_style style);
 
 /* Grade the lessons that LESSON names, or else the one last noted if it still needs work, and act
  * on the first function that does not pass, or the one that LESSON names. If there is none to work

@@ -124,8 +124,8 @@ static bool compile(const struct grader *grader, const struct lesson *lesson,
 {
     g_autofree char *common =
         g_strdup_printf("-g -O0 -Werror=implicit-function-declaration -ffp-contract=off -Ilessons "
-                        "-Ilessons/%s -Igrader "
-                        "-Igrader/include -Igrader/student/standalone -Ilib -Ilib/include %s",
+                        "-Ilessons/%s -Igrader -Igrader/include -Igrader/student/standalone -Ilib "
+                        "-Ilib/include %s",
                         lesson->id, flags);
     g_auto(GStrv) words = g_strsplit(common, " ", -1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

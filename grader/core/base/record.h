@@ -35,8 +35,8 @@ enum member_kind {
 enum {
     MEMBER_NEEDED = 1,   /* a file must have it, and not as an empty text */
     MEMBER_ALWAYS = 2,   /* it is written even when empty */
-    MEMBER_FILLED = 8,   /* a text that may be left out, but not be empty */
     MEMBER_NULLABLE = 4, /* a number that is NaN when null or left out, and is written as null */
+    MEMBER_FILLED = 8,   /* a text that may be left out, but not be empty */
 };
 
 struct member {
@@ -144,10 +144,11 @@ void *record_from_json(const struct schema *schema, const json_t *json, GError *
 void *record_read(const struct schema *schema, const char *path, GError **error);
 
 json_t *record_to_json(const void *record);
-json_t *struct_to_json(const struct schema *schema,
-                       const void *fields); /* which need be no record */
 bool record_write(const void *record, const char *path, GError **error);
 void *record_copy(const void *record);
+
+/* As record_to_json, for a struct that need not have come from record_new. */
+json_t *struct_to_json(const struct schema *schema, const void *fields);
 
 /* Overwrite a struct that lies within a record with a copy of another. */
 void struct_assign(const struct schema *schema, void *to, const void *from);

@@ -171,8 +171,8 @@ static void say_unset(struct scene *scene)
 static bool changes_still(const struct scene *scene, const struct running_loop *running,
                           const struct variable *variable)
 {
-    const struct event *change = g_hash_table_lookup(scene->seen->changes, variable);
-    return change && (int64_t)change->address > (running->started + scene->seen->clock) / 2;
+    const struct last_change *change = g_hash_table_lookup(scene->seen->changes, variable);
+    return change && change->clock > (running->started + scene->seen->clock) / 2;
 }
 
 static void say_endless(struct scene *scene)

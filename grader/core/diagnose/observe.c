@@ -50,11 +50,10 @@ static void see_store(struct observation *seen, const struct event *event)
         g_free(seen->wrong_write);
         seen->wrong_write = remark_on_write(seen, event);
     }
-    const struct event *before = g_hash_table_lookup(seen->changes, root->variable);
-    if (!before || before->result.u != event->result.u || before->a.u != event->address)
-        keep(seen->changes, root->variable,
-             (struct event){
-                 .result = event->result, .a.u = event->address, .address = (uint64_t)seen->clock});
+    const struct last_change *before = g_hash_table_lookup(seen->changes, root->variable);
+    struct last_change now = {event->result.u, event->address, seen->clock};
+    if (!before || before->value != now.value || before->address != now.address)
+        g_hash_table_replace(seen->changes, root->variable, g_memdup2(&now, sizeof now));
 }
 
 static void see(struct machine *machine, const struct event *event)

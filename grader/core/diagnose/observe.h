@@ -23,13 +23,18 @@ struct running_loop {
     int64_t passes, started; /* by the clock below */
 };
 
+/* The latest store that changed a variable, or an element of it. */
+struct last_change {
+    uint64_t value, address;
+    int64_t clock;
+};
+
 typedef struct observation {
     struct subject *subject;
     struct probe *probe;
-    int64_t clock; /* counts the events */
-    GArray *loops; /* of struct running_loop, the outermost first */
-    GHashTable
-        *changes; /* by variable: its last store that changed it, with the clock as `address` */
+    int64_t clock;       /* counts the events */
+    GArray *loops;       /* of struct running_loop, the outermost first */
+    GHashTable *changes; /* by variable: a struct last_change */
     /* By node: the first event in which it lost a fraction, or went below 0 though unsigned. */
     GHashTable *oddities;
     struct event below_zero, infinite, not_a_number; /* the node is NULL if there was none */

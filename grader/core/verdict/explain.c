@@ -63,10 +63,9 @@ static char *explain_ending(const struct lesson *lesson, const struct caps *caps
     case ENDING_NOT_RUN:
         return g_strdup_printf(
             "%s called %s with inputs that the steps in the stub's comment never give it. A "
-            "handout "
-            "holds no solutions, so it cannot answer that call or judge this case, and counts it "
-            "neither for you nor against you. Your instructor's grader can. If you meant to follow "
-            "those steps, check the order of your calls, and what each one is passed.",
+            "handout holds no solutions, so it cannot answer that call or judge this case, and "
+            "counts it neither for you nor against you. Your instructor's grader can. If you meant "
+            "to follow those steps, check the order of your calls, and what each one is passed.",
             name, outcome->guessed->name);
     case ENDING_RETURNED:
         return explain_return(test, outcome);

@@ -1,9 +1,9 @@
 /* One exercise file, from its bytes to its result. */
-#include "core/edit/bare.h"
 #include "core/verdict/grader.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/edit/bare.h"
 #include "core/run/solver.h"
 #include "core/verdict/control.h"
 #include "core/verdict/credit.h"

@@ -226,9 +226,9 @@ static char *ask_to_rename(const struct lesson *lesson, const struct work_file *
 static char *explain_absence(const struct search *search)
 {
     const GPtrArray *near = search->candidates->len ? search->candidates : search->suspects;
-    for (guint i = 0; i < near->len; i++)
-        if (!locate_is_material(((const struct work_file *)near->pdata[i])->path))
-            return ask_to_rename(search->lesson, near->pdata[i]);
+    FOR_EACH (const struct work_file, file, near)
+        if (!locate_is_material(file->path))
+            return ask_to_rename(search->lesson, file);
     return g_strdup_printf("There is no %s.", search->lesson->file);
 }
 

@@ -114,7 +114,6 @@ static void score_groups(struct scorer *scorer, const struct trial *trial,
                         kept * worth / count);
 }
 
-/* Such as "a, b and c". */
 static void describe_credit(const struct scorer *scorer)
 {
     struct function_result *function = scorer->function;

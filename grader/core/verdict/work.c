@@ -72,10 +72,9 @@ GPtrArray *own_files(const struct grader *grader)
     for (guint i = paths->len; i-- > 0;)
         if (locate_form(paths->pdata[i]) == FORM_BACKUP || is_sed_draft(paths->pdata[i]))
             g_ptr_array_remove_index(paths, i);
-    for (guint i = 0; i < grader->course->lessons->len; i++) {
-        const char *path = ((const struct lesson *)grader->course->lessons->pdata[i])->exercise;
-        const char *within = path + strlen("exercises/");
-        if (g_file_test(path, G_FILE_TEST_EXISTS) && !words_have(paths, within))
+    FOR_EACH (const struct lesson, lesson, grader->course->lessons) {
+        const char *within = lesson->exercise + strlen("exercises/");
+        if (g_file_test(lesson->exercise, G_FILE_TEST_EXISTS) && !words_have(paths, within))
             g_ptr_array_add(paths, g_strdup(within));
     }
     add_strays(paths);
