@@ -1,6 +1,7 @@
 /* NumPy's .npy format: a magic string, a version, a Python dictionary as text, then the numbers. */
 #include "fail.h"
 #include "file.h"
+#include "floats.h"
 #include <math.h>
 #include <nextok/data.h>
 #include <stdlib.h>
@@ -16,23 +17,13 @@ static uint64_t read_integer(const char *bytes, size_t width, bool big_endian)
 
 static double to_double(uint64_t bits, size_t width)
 {
-    if (width == 2) {
-        int exponent = (int)(bits >> 10 & 31);
-        double fraction = (double)(bits & 1023);
-        double size = exponent == 31  ? (fraction > 0 ? NAN : INFINITY)
-                      : exponent == 0 ? ldexp(fraction, -24)
-                                      : ldexp(1024 + fraction, exponent - 25);
-        return bits >> 15 ? -size : size;
-    }
-    union {
-        uint32_t bits;
-        float value;
-    } single = {(uint32_t)bits};
-    union {
-        uint64_t bits;
-        double value;
-    } whole = {bits};
-    return width == 4 ? single.value : whole.value;
+    if (width == 2)
+        return nt_from_float16((uint16_t)bits);
+    if (width == 4)
+        return nt_float_of_bits((uint32_t)bits);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 /* What follows a key of the header's dictionary, or "". */

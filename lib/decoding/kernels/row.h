@@ -2,38 +2,16 @@
 #ifndef NEXTOK_ROW_H
 #define NEXTOK_ROW_H
 
+#include "../../support/floats.h"
 #include <math.h>
 #include <nextok/sampler.h>
 #include <string.h>
-
-static inline float nt_float_of_bits(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline uint32_t nt_bits_of_float(float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
 
 /* The least float above a finite one, without nextafterf's call. */
 static inline float nt_next_above(float value)
 {
     return nt_float_of_bits(value < 0 ? nt_bits_of_float(value) - 1
                                       : nt_bits_of_float(fabsf(value)) + 1);
-}
-
-static inline float nt_from_float16(uint16_t half)
-{
-    uint32_t size = half & 0x7FFFU, sign = (half & 0x8000U) << 16;
-    uint32_t exponent_shift = size >= 0x7C00 ? 255 - 31 : 127 - 15;
-    uint32_t bits = size < 0x400 ? nt_bits_of_float((float)size * 0x1p-24F)
-                                 : (size << 13) + (exponent_shift << 23);
-    return nt_float_of_bits(sign | bits);
 }
 
 static inline bool nt_row_is_plain(const nt_row *row)
@@ -49,8 +27,7 @@ static inline float nt_row_logit(const nt_row *row, size_t token)
     } else {
         uint16_t half; /* copied, since the caller's own type may be _Float16 or a struct */
         memcpy(&half, (const char *)row->logits + token * sizeof half, sizeof half);
-        logit = row->format == NT_FLOAT16 ? nt_from_float16(half)
-                                          : nt_float_of_bits((uint32_t)half << 16);
+        logit = row->format == NT_FLOAT16 ? nt_from_float16(half) : nt_from_bfloat16(half);
     }
     if (!row->mask)
         return logit;

@@ -1,6 +1,7 @@
 #include "weights.h"
 
 #include "../../support/fail.h"
+#include "../../support/floats.h"
 #include "numbers.h"
 #include <stdio.h>
 
@@ -137,6 +138,6 @@ void nt_tensor_row(const nt_tensor *tensor, size_t row, float *out)
     for (size_t i = 0; i < tensor->columns; i++) {
         uint16_t bits;
         memcpy(&bits, from + i * sizeof bits, sizeof bits);
-        out[i] = tensor->type == NT_BF16 ? nt_widen_bf16(bits) : nt_widen_f16(bits);
+        out[i] = tensor->type == NT_BF16 ? nt_from_bfloat16(bits) : nt_from_float16(bits);
     }
 }

@@ -1,5 +1,5 @@
 /* The transformer's kernels for any processor. */
-#include "../numbers.h"
+#include "../../../support/floats.h"
 #include "kernels.h"
 
 #define KERNELS nt_model_kernels_baseline
@@ -20,8 +20,8 @@ __attribute__((noinline)) static floats widen_one_by_one(const void *from)
 {
     uint16_t bits[LANES];
     memcpy(bits, from, sizeof bits);
-    return (floats){nt_widen_f16(bits[0]), nt_widen_f16(bits[1]), nt_widen_f16(bits[2]),
-                    nt_widen_f16(bits[3])};
+    return (floats){nt_from_float16(bits[0]), nt_from_float16(bits[1]), nt_from_float16(bits[2]),
+                    nt_from_float16(bits[3])};
 }
 
 INLINE floats load_f16(const void *from)
