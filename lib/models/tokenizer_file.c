@@ -28,12 +28,6 @@ typedef struct reader {
     nt_error *error;
 } reader;
 
-static const char *text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 static bool is_on(const json_t *object, const char *key)
 {
     return json_is_true(json_object_get(object, key));
@@ -41,7 +35,7 @@ static bool is_on(const json_t *object, const char *key)
 
 static bool is_a(const json_t *object, const char *type)
 {
-    return strcmp(text_at(object, "type"), type) == 0;
+    return strcmp(nt_json_text(object, "type"), type) == 0;
 }
 
 /* The file spells every byte as a character that can be seen. Those that Latin-1 can show stand for
@@ -99,7 +93,7 @@ static nt_status add_token(reader *r, const json_t *number, size_t length, int32
 
 static nt_status read_added_token(reader *r, const json_t *entry)
 {
-    const char *content = text_at(entry, "content");
+    const char *content = nt_json_text(entry, "content");
     if (is_on(entry, "lstrip") || is_on(entry, "rstrip") || is_on(entry, "single_word"))
         return UNSUPPORTED(r, "lstrip, rstrip or single_word, which the token %s has,", content);
     size_t length = strlen(content);
@@ -129,7 +123,7 @@ static nt_status make_room(reader *r, json_t *vocab, const json_t *added)
         r->longest = length > r->longest ? length : r->longest;
     }
     for (size_t i = 0; i < json_array_size(added); i++)
-        bytes += strlen(text_at(json_array_get(added, i), "content"));
+        bytes += strlen(nt_json_text(json_array_get(added, i), "content"));
     r->id_limit = 2 * count; /* ids may leave gaps */
     t->tokens = calloc(r->id_limit, sizeof *t->tokens);
     r->unused = t->bytes = malloc(bytes);
@@ -206,7 +200,7 @@ static nt_status read_merges(reader *r, const json_t *list)
 static nt_status check_bytes(const reader *r, const json_t *model)
 {
     const nt_tokenizer *t = r->tokenizer;
-    bool has_fallback = *text_at(model, "unk_token") || is_on(model, "byte_fallback");
+    bool has_fallback = *nt_json_text(model, "unk_token") || is_on(model, "byte_fallback");
     for (unsigned byte = 0; byte < 256; byte++) {
         if (t->of_byte[byte] == NT_NO_ID && has_fallback)
             return UNSUPPORTED(r, "unk_token or byte_fallback, for the missing byte 0x%02X,", byte);
@@ -218,7 +212,7 @@ static nt_status check_bytes(const reader *r, const json_t *model)
 
 static nt_status read_pre_tokenizer(reader *r, const json_t *step)
 {
-    const char *pattern = text_at(json_object_get(step, "pattern"), "Regex");
+    const char *pattern = nt_json_text(json_object_get(step, "pattern"), "Regex");
     if (is_a(step, "Sequence")) {
         const json_t *steps = json_object_get(step, "pretokenizers");
         nt_status status = NT_OK;
@@ -227,7 +221,8 @@ static nt_status read_pre_tokenizer(reader *r, const json_t *step)
         return status;
     }
     if (r->has_byte_level)
-        return UNSUPPORTED(r, "the pre-tokenizer \"%s\" after ByteLevel", text_at(step, "type"));
+        return UNSUPPORTED(r, "the pre-tokenizer \"%s\" after ByteLevel",
+                           nt_json_text(step, "type"));
     if (is_a(step, "ByteLevel")) {
         r->has_byte_level = true;
         if (is_on(step, "add_prefix_space"))
@@ -238,8 +233,8 @@ static nt_status read_pre_tokenizer(reader *r, const json_t *step)
     } else if (is_a(step, "Digits")) {
         pattern = is_on(step, "individual_digits") ? "\\p{N}" : "\\p{N}+";
     } else if (!is_a(step, "Split")) {
-        return UNSUPPORTED(r, "the pre-tokenizer \"%s\"", text_at(step, "type"));
-    } else if (!*pattern || strcmp(text_at(step, "behavior"), "Isolated") != 0) {
+        return UNSUPPORTED(r, "the pre-tokenizer \"%s\"", nt_json_text(step, "type"));
+    } else if (!*pattern || strcmp(nt_json_text(step, "behavior"), "Isolated") != 0) {
         return UNSUPPORTED(r, "%s", "a Split that does not isolate the matches of a Regex");
     }
     return nt_tokenizer_add_pattern(r->tokenizer, pattern, r->error);
@@ -258,11 +253,12 @@ static nt_status read_post_processor(reader *r, const json_t *step)
         return status;
     }
     if (!is_a(step, "TemplateProcessing"))
-        return UNSUPPORTED(r, "the post-processor \"%s\"", text_at(step, "type"));
+        return UNSUPPORTED(r, "the post-processor \"%s\"", nt_json_text(step, "type"));
     const json_t *parts = json_object_get(step, "single");
     if (json_array_size(parts) == 1)
         return NT_OK;
-    const char *name = text_at(json_object_get(json_array_get(parts, 0), "SpecialToken"), "id");
+    const char *name =
+        nt_json_text(json_object_get(json_array_get(parts, 0), "SpecialToken"), "id");
     r->tokenizer->start = nt_tokenizer_find(r->tokenizer, name, strlen(name));
     if (json_array_size(parts) != 2 || r->tokenizer->start == NT_NO_ID)
         return UNSUPPORTED(r, "%s", "a post-processor that adds more than a first token");
@@ -275,15 +271,16 @@ static nt_status check_kind(const reader *r, const json_t *root)
                  *normalizer = json_object_get(root, "normalizer");
     if (!json_is_object(model))
         return DAMAGED(r, "has no \"model\", so it is not a tokenizer");
-    if (*text_at(model, "type") && !is_a(model, "BPE"))
+    if (*nt_json_text(model, "type") && !is_a(model, "BPE"))
         return DAMAGED(r, "is a %s tokenizer, and only byte-level BPE is supported",
-                       text_at(model, "type"));
+                       nt_json_text(model, "type"));
     if (json_is_object(normalizer) &&
         (!is_a(normalizer, "Sequence") ||
          json_array_size(json_object_get(normalizer, "normalizers")) > 0))
-        return UNSUPPORTED(r, "the normalizer \"%s\"", text_at(normalizer, "type"));
+        return UNSUPPORTED(r, "the normalizer \"%s\"", nt_json_text(normalizer, "type"));
     if (json_number_value(json_object_get(model, "dropout")) > 0 ||
-        *text_at(model, "continuing_subword_prefix") || *text_at(model, "end_of_word_suffix"))
+        *nt_json_text(model, "continuing_subword_prefix") ||
+        *nt_json_text(model, "end_of_word_suffix"))
         return UNSUPPORTED(r, "%s", "dropout, continuing_subword_prefix or end_of_word_suffix");
     return NT_OK;
 }

@@ -23,6 +23,12 @@ nt_status nt_json_load(const char *path, size_t flags, json_t **root, nt_error *
                    is_encoding ? "; save the file as UTF-8" : "");
 }
 
+const char *nt_json_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
 nt_status nt_json_to_token(const json_t *value, char **text)
 {
     *text = NULL;

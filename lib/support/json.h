@@ -8,6 +8,9 @@
 /* Parse a file, which may start with a byte-order mark. flags are jansson's. */
 nt_status nt_json_load(const char *path, size_t flags, json_t **root, nt_error *error);
 
+/* The string under a key, or "" if there is none. */
+const char *nt_json_text(const json_t *object, const char *key);
+
 /* A token is spelt as a string or, if it is only part of a character, as a list of bytes. Copy
  * either; the caller frees *text. NT_BAD_DATA if value is neither, or holds a zero byte. */
 nt_status nt_json_to_token(const json_t *value, char **text);

@@ -1,5 +1,6 @@
 #include "server.h"
 #include "../../support/fail.h"
+#include "../../support/json.h"
 #include "../../support/text.h"
 #include <stdlib.h>
 #include <string.h>
@@ -12,12 +13,6 @@ enum {
 static bool given(const char *text)
 {
     return text && *text;
-}
-
-static const char *text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
 }
 
 /* Send body, which is then released, and accept only a successful reply in JSON. */
@@ -49,7 +44,7 @@ static nt_status choose_model(nt_server *server, const json_t *models, const cha
 {
     nt_text names = {0};
     for (size_t i = 0; i < json_array_size(models); i++)
-        nt_text_format(&names, "%s%s", i ? ", " : "", text_at(json_array_get(models, i), key));
+        nt_text_format(&names, "%s%s", i ? ", " : "", nt_json_text(json_array_get(models, i), key));
     const char *name = nt_http_name(server->http);
     const char *none = server->is_ollama ? "none yet, so fetch one with `ollama pull`" : "none";
     nt_status status = NT_OK;
@@ -92,7 +87,7 @@ static nt_status open_ollama(nt_server *server, const char *model, nt_error *err
     json_t *reply;
     long code = 0;
     nt_status status = nt_http_ask(server->http, "/api/version", NULL, &code, &reply, error);
-    const char *version = text_at(reply, "version"), *name = nt_http_name(server->http);
+    const char *version = nt_json_text(reply, "version"), *name = nt_http_name(server->http);
     if (status == NT_OK && !*version)
         status = NT_FAIL(error, NT_IO,
                          "%s answers with status %ld, but not as Ollama or llama-server does", name,
@@ -126,7 +121,7 @@ static const json_t *listed_model(const json_t *models, const char *name)
         const json_t *aliases = json_object_get(model, "aliases");
         for (size_t k = 0; k <= json_array_size(aliases); k++) {
             const char *known =
-                k ? json_string_value(json_array_get(aliases, k - 1)) : text_at(model, "id");
+                k ? json_string_value(json_array_get(aliases, k - 1)) : nt_json_text(model, "id");
             if (known && strcmp(known, name) == 0)
                 return model;
         }
@@ -142,7 +137,7 @@ static nt_status load_routed_model(nt_server *server, const char *wanted, nt_err
     const json_t *models = json_object_get(list, "data");
     const json_t *model = given(wanted) ? listed_model(models, wanted) : NULL;
     if (model)
-        snprintf(server->info.model, sizeof server->info.model, "%s", text_at(model, "id"));
+        snprintf(server->info.model, sizeof server->info.model, "%s", nt_json_text(model, "id"));
     else if (status == NT_OK)
         status = choose_model(server, models, "id", wanted, error);
     if (status == NT_OK)
@@ -156,8 +151,8 @@ static nt_status open_llama_server(nt_server *server, const json_t *props, const
                                    nt_error *error)
 {
     snprintf(server->info.server, sizeof server->info.server, "llama-server %s",
-             text_at(props, "build_info"));
-    server->is_router = strcmp(text_at(props, "role"), "router") == 0;
+             nt_json_text(props, "build_info"));
+    server->is_router = strcmp(nt_json_text(props, "role"), "router") == 0;
     json_t *reply = NULL;
     nt_status status = server->is_router ? load_routed_model(server, wanted, error) : NT_OK;
     if (status == NT_OK)
@@ -169,7 +164,7 @@ static nt_status open_llama_server(nt_server *server, const json_t *props, const
         json_integer_value(json_object_get(json_object_get(model, "meta"), "n_vocab"));
     server->info.vocab_size = size > 0 && size <= INT32_MAX ? (size_t)size : 0;
     if (status == NT_OK && !server->is_router) {
-        const char *id = text_at(model, "id"), *slash = strrchr(id, '/');
+        const char *id = nt_json_text(model, "id"), *slash = strrchr(id, '/');
         snprintf(server->info.model, sizeof server->info.model, "%s", slash ? slash + 1 : id);
         if (given(wanted) && !strstr(id, wanted) && !listed_model(models, wanted))
             status = NT_FAIL(error, NT_INVALID, "%s serves \"%s\", not \"%s\"",
@@ -265,8 +260,8 @@ static nt_status ask_step(nt_server *server, json_t *prompt, size_t top, json_t 
             return status;
         *entry = json_incref(json_array_get(nt_reply_steps(reply), 0));
         if (try == 0) { /* the greedy try */
-            const char *reason = text_at(reply, "done_reason");
-            bool is_silent = !*text_at(reply, "response");
+            const char *reason = nt_json_text(reply, "done_reason");
+            bool is_silent = !*nt_json_text(reply, "response");
             best_is_end = is_silent && strcmp(reason, "stop") == 0;
             best_is_withheld = is_silent && !*entry && strcmp(reason, "length") == 0;
         }
@@ -281,7 +276,7 @@ static nt_status ask_step(nt_server *server, json_t *prompt, size_t top, json_t 
                        nt_http_name(server->http), server->info.server, server->info.model);
     }
     if (best_is_end && !nt_reply_mark_end(best))
-        snprintf(server->end_text, sizeof server->end_text, "%s", text_at(best, "token"));
+        snprintf(server->end_text, sizeof server->end_text, "%s", nt_json_text(best, "token"));
     /* From 0.30, a space and the beginning of a character are listed as the space alone. */
     if (best_is_withheld) {
         json_object_del(best, "bytes");
