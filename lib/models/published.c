@@ -25,6 +25,7 @@ static const nt_published_file smollm2_360m[] = {
 };
 
 #define FILES(list) list, sizeof(list) / sizeof *(list)
+/* The first is the default. */
 static const nt_published models[] = {
     {"smollm2-135m", "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", FILES(smollm2_135m)},
     {"smollm2-360m", "HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951", FILES(smollm2_360m)},
@@ -34,12 +35,6 @@ static const nt_published models[] = {
 enum {
     MODELS = sizeof models / sizeof *models
 };
-
-const nt_published *nt_published_models(size_t *count)
-{
-    *count = MODELS;
-    return models;
-}
 
 const nt_published *nt_published_named(const char *name)
 {

@@ -26,9 +26,6 @@ typedef struct nt_published {
     size_t file_count;
 } nt_published;
 
-/* The models that can be fetched. The first is the default. */
-const nt_published *nt_published_models(size_t *count);
-
 /* The model with this name or repository, in either case, or NULL. NULL or "" is the default. */
 const nt_published *nt_published_named(const char *name);
 
