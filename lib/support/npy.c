@@ -2,7 +2,7 @@
 #include "fail.h"
 #include "file.h"
 #include "floats.h"
-#include <math.h>
+
 #include <nextok/data.h>
 #include <stdlib.h>
 #include <string.h>
