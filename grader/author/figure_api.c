@@ -111,14 +111,13 @@ void figure_need(struct figures *figures, const char *name, bool holds, const ch
 
 const nt_data *figure_data(struct figures *figures, const char *name, nt_data_kind kind)
 {
-    static const char *const kinds[] = {"distribution", "tree", "grammar", "classifications"};
     nt_data *data = NULL;
     nt_error problem;
     if (nt_data_load("data", name, &data, &problem) != NT_OK)
         (void)fail_with(&figures->error, "%s", problem.message);
     stop_on_error(figures);
     g_ptr_array_add(figures->sets, data);
-    figure_need(figures, name, data->kind == kind, "the kind \"%s\"", kinds[kind]);
+    figure_need(figures, name, data->kind == kind, "the kind \"%s\"", nt_data_kind_name(kind));
     return data;
 }
 

@@ -15,18 +15,17 @@ static int is_data_file(const struct dirent *entry)
 
 static void show_set(const char *name, const nt_data *data, json_t *list)
 {
-    static const char *const kinds[] = {"distribution", "tree", "grammar", "classifications"};
     size_t size = data->distribution.n + data->branch_count + data->grammar.slot_count +
                   data->classification_count;
     if (list) {
         json_array_append_new(list, json_pack("{so ss ss sI ss ss}", "name", json_prose(name),
-                                              "kind", kinds[data->kind], "origin", data->origin,
-                                              "size", (json_int_t)size, "model", data->model,
-                                              "prompt", data->prompt));
+                                              "kind", nt_data_kind_name(data->kind), "origin",
+                                              data->origin, "size", (json_int_t)size, "model",
+                                              data->model, "prompt", data->prompt));
         return;
     }
     print_padded(shown_token(name), -17);
-    printf(" %-15s %-9s %6zu  ", kinds[data->kind], data->origin, size);
+    printf(" %-15s %-9s %6zu  ", nt_data_kind_name(data->kind), data->origin, size);
     size_t line = strcspn(data->prompt, "\n"), length = line < 45 ? line : 42;
     while (length > 0 && (data->prompt[length] & 0xC0) == 0x80)
         length--;

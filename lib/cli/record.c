@@ -33,8 +33,9 @@ static void summarise(const settings *set, const recording *made)
     const char *model = made->from.info.model;
     if (set->json) {
         print_json(json_pack("{so ss so* so*}", "file", json_prose(set->out), "kind",
-                             kind_name(made->kind), "model", *model ? json_prose(model) : NULL,
-                             "covered", tokens ? json_real(covered) : NULL));
+                             nt_data_kind_name(made->kind), "model",
+                             *model ? json_prose(model) : NULL, "covered",
+                             tokens ? json_real(covered) : NULL));
         return;
     }
     printf("Wrote ");

@@ -74,13 +74,6 @@ void free_recording(recording *made)
         free(owned[i]);
 }
 
-const char *kind_name(nt_data_kind kind)
-{
-    return kind == NT_DATA_DISTRIBUTION ? "distribution"
-           : kind == NT_DATA_TREE       ? "tree"
-                                        : "classifications";
-}
-
 static void set_text(json_t *object, const char *key, const char *text)
 {
     if (text && *text)
@@ -101,8 +94,8 @@ static json_t *as_json(const settings *set, const recording *made)
     char today[16];
     strftime(today, sizeof today, "%Y-%m-%d", gmtime(&(time_t){time(NULL)}));
     const nt_live_info *info = &made->from.info;
-    json_t *root = need(
-        json_pack("{si ss ss}", "format", 1, "kind", kind_name(made->kind), "origin", "recorded"));
+    json_t *root = need(json_pack("{si ss ss}", "format", 1, "kind", nt_data_kind_name(made->kind),
+                                  "origin", "recorded"));
     set_text(root, "note", set->note);
     set_text(root, "model", info->model);
     set_text(root, "server", info->server);

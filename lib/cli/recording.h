@@ -26,7 +26,6 @@ void free_recording(recording *made);
 
 /* The data set's text, laid out for reading and editing. The caller frees it. */
 char *recording_text(const settings *set, const recording *made);
-const char *kind_name(nt_data_kind kind);
 
 /* Start asking the real model about --prompt. The caller frees the result. */
 nt_model *begin_recording(const settings *set, recording *made);

@@ -21,6 +21,11 @@ static const struct {
     [NT_DATA_CLASSIFICATIONS] = {"classifications", COMMON "items ", nt_read_classifications},
 };
 
+const char *nt_data_kind_name(nt_data_kind kind)
+{
+    return (unsigned)kind < sizeof kinds / sizeof *kinds ? kinds[kind].name : "unknown";
+}
+
 static bool read_pins(nt_reader *reader)
 {
     json_t *pinned = json_object_get(reader->root, "pinned");

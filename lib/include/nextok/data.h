@@ -16,6 +16,9 @@ typedef enum nt_data_kind {
     NT_DATA_CLASSIFICATIONS
 } nt_data_kind;
 
+/* As a file spells it, such as "tree". */
+const char *nt_data_kind_name(nt_data_kind kind);
+
 /* One next-token distribution, in the file's order. */
 typedef struct nt_distribution {
     size_t n;
