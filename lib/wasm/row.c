@@ -186,7 +186,7 @@ const char *explore_drawing(struct set *set, double temperature, uint32_t seed, 
 }
 
 /* List each cut that is on with the number of tokens that it leaves, and mark in is_cut those that
- * it cuts. `after` ends as the last stage's distribution, and `topmost` keeps what top-p sees. */
+ * it cuts. `after` ends as the last stage's distribution. */
 static nt_status answer_stages(struct set *set, nt_sampler *sampler, bool *is_cut,
                                const double **totalled)
 {
@@ -199,7 +199,7 @@ static nt_status answer_stages(struct set *set, nt_sampler *sampler, bool *is_cu
         if (cuts || i == count - 1)
             status = nt_sampler_stage_probs(sampler, set->logits, stages[i], set->after);
         if (cuts && i + 1 < count && stages[i + 1] == NT_STAGE_TOP_P)
-            *totalled = memcpy(set->topmost, set->after, set->n * sizeof *set->after);
+            *totalled = memcpy(set->seen_by_top_p, set->after, set->n * sizeof *set->after);
         if (!cuts)
             continue;
         size_t kept = 0;

@@ -57,8 +57,8 @@ static bool read_row(struct set *set, struct cursor *cursor)
     set->order = calloc(n, sizeof *set->order);
     set->before = calloc(n, sizeof *set->before);
     set->after = calloc(n, sizeof *set->after);
-    set->topmost = calloc(n, sizeof *set->topmost);
-    if (!set->logits || !set->order || !set->before || !set->after || !set->topmost)
+    set->seen_by_top_p = calloc(n, sizeof *set->seen_by_top_p);
+    if (!set->logits || !set->order || !set->before || !set->after || !set->seen_by_top_p)
         return false;
     take(cursor, set->logits, n * sizeof *set->logits);
     for (size_t i = 0; i < n; i++)
@@ -136,7 +136,7 @@ void set_close(struct set *set)
     if (!set)
         return;
     nt_model_free(set->model);
-    free(set->topmost);
+    free(set->seen_by_top_p);
     free(set->after);
     free(set->before);
     free(set->order);

@@ -14,7 +14,7 @@ struct set {
 
     float *logits; /* a row, and its tokens from best to worst */
     size_t *order;
-    double *before, *after, *topmost; /* room for three of its distributions */
+    double *before, *after, *seen_by_top_p; /* room for three of its distributions */
 
     nt_model *model; /* of a tree or a grammar */
     nt_grammar grammar;

@@ -14,7 +14,7 @@ typedef struct pass {
     const nt_shape *shape;
     const nt_model_kernels *kernels;
     nt_activations rows;
-    nt_slot *slots;
+    nt_batch_slot *slots;
     size_t count;
     size_t layer;
     const nt_layer *weights; /* of that layer */
@@ -59,10 +59,10 @@ static void for_each_token(const pass *p, token_step *step)
 /* Start a token's hidden state as its row of the embedding, and find its position's angles. */
 static void embed(const pass *p, size_t token)
 {
-    const nt_slot *slot = &p->slots[token];
+    const nt_batch_slot *slot = &p->slots[token];
     nt_tensor_row(&p->transformer->folder.weights.embedding,
-                  (size_t)slot->sequence->tokens[slot->position], nt_row(p->rows.hidden, token));
-    float *turns = nt_row(p->rows.turns, token);
+                  (size_t)slot->sequence->tokens[slot->position], nt_row_at(p->rows.hidden, token));
+    float *turns = nt_row_at(p->rows.turns, token);
     size_t pairs = p->shape->head_dim / 2;
     for (size_t i = 0; i < pairs; i++) {
         float angle = (float)slot->position * p->transformer->frequencies.numbers[i];
@@ -73,9 +73,9 @@ static void embed(const pass *p, size_t token)
 
 static void normalize(const pass *p, size_t token, size_t norm)
 {
-    p->kernels->normalize(nt_row(p->rows.hidden, token), nt_row(p->transformer->gains, norm),
+    p->kernels->normalize(nt_row_at(p->rows.hidden, token), nt_row_at(p->transformer->gains, norm),
                           p->shape->width, (float)p->shape->norm_epsilon,
-                          nt_row(p->rows.normed, token));
+                          nt_row_at(p->rows.normed, token));
 }
 
 static void normalize_for_attention(const pass *p, size_t token)
@@ -97,19 +97,19 @@ static void normalize_for_logits(const pass *p, size_t token)
 static void rotate_and_store(const pass *p, size_t token)
 {
     const nt_shape *s = p->shape;
-    const nt_slot *slot = &p->slots[token];
-    const float *turns = nt_row(p->rows.turns, token);
-    float *keys = nt_row(p->rows.keys, token);
-    p->kernels->rotate(nt_row(p->rows.queries, token), s->heads, s->head_dim, turns);
+    const nt_batch_slot *slot = &p->slots[token];
+    const float *turns = nt_row_at(p->rows.turns, token);
+    float *keys = nt_row_at(p->rows.keys, token);
+    p->kernels->rotate(nt_row_at(p->rows.queries, token), s->heads, s->head_dim, turns);
     p->kernels->rotate(keys, s->kv_heads, s->head_dim, turns);
     nt_sequence_store(slot->sequence, p->layer, slot->position, keys,
-                      nt_row(p->rows.values, token));
+                      nt_row_at(p->rows.values, token));
 }
 
 static void arrange_attended(const pass *p, size_t token)
 {
-    p->kernels->arrange(nt_row(p->rows.attended, token), p->rows.attended.stride,
-                        nt_row(p->rows.attended_arranged, token));
+    p->kernels->arrange(nt_row_at(p->rows.attended, token), p->rows.attended.stride,
+                        nt_row_at(p->rows.attended_arranged, token));
 }
 
 /* ---- Steps that multiply by a matrix. A task takes one panel of its rows, for all tokens. ---- */
@@ -132,7 +132,7 @@ static void project_task(void *context, size_t panel)
     nt_panel products[NT_BATCH];
     multiply(p, matrices[which], panel, p->rows.normed, products);
     for (size_t i = 0; i < p->count; i++)
-        memcpy(nt_row(outputs[which], i) + panel * NT_PANEL, &products[i], sizeof products[i]);
+        memcpy(nt_row_at(outputs[which], i) + panel * NT_PANEL, &products[i], sizeof products[i]);
 }
 
 static void add_to_hidden(const pass *p, const nt_tensor *matrix, size_t panel, nt_rows inputs)
@@ -140,7 +140,7 @@ static void add_to_hidden(const pass *p, const nt_tensor *matrix, size_t panel, 
     nt_panel products[NT_BATCH];
     multiply(p, matrix, panel, inputs, products);
     for (size_t i = 0; i < p->count; i++)
-        p->kernels->add(&products[i], nt_row(p->rows.hidden, i) + panel * NT_PANEL);
+        p->kernels->add(&products[i], nt_row_at(p->rows.hidden, i) + panel * NT_PANEL);
 }
 
 static void output_task(void *context, size_t panel)
@@ -156,7 +156,7 @@ static void gate_task(void *context, size_t panel)
     multiply(p, &p->weights->gate, panel, p->rows.normed, gates);
     multiply(p, &p->weights->up, panel, p->rows.normed, ups);
     for (size_t i = 0; i < p->count; i++)
-        p->kernels->gate(&gates[i], &ups[i], nt_row(p->rows.inner, i) + panel * NT_PANEL);
+        p->kernels->gate(&gates[i], &ups[i], nt_row_at(p->rows.inner, i) + panel * NT_PANEL);
 }
 
 static void down_task(void *context, size_t panel)
@@ -201,11 +201,11 @@ static void attention_task(void *context, size_t index)
                                 .page_start = nt_page_start(s, p->layer, kv_head),
                                 .length = p->slots[end - 1].position + 1,
                                 .dim = s->head_dim};
-    const nt_queries queries = {.numbers = nt_row(p->rows.queries, first) + start,
+    const nt_queries queries = {.numbers = nt_row_at(p->rows.queries, first) + start,
                                 .tokens = end - first,
                                 .stride = p->rows.queries.stride,
                                 .heads = heads};
-    p->kernels->attend(&history, &queries, nt_row(p->rows.attended, first) + start);
+    p->kernels->attend(&history, &queries, nt_row_at(p->rows.attended, first) + start);
 }
 
 static void attend(const pass *p)
@@ -231,10 +231,12 @@ static void attend_through_hook(const pass *p, const nt_hooks *hooks)
                                   .head = i,
                                   .kv_head = kv_head,
                                   .dim = s->head_dim,
-                                  .query = nt_row(p->rows.queries, token) + i * s->head_dim,
-                                  .key = nt_row(p->rows.keys, token) + kv_head * s->head_dim,
-                                  .value = nt_row(p->rows.values, token) + kv_head * s->head_dim};
-            hooks->attend(hooks->context, &head, nt_row(p->rows.attended, token) + i * s->head_dim);
+                                  .query = nt_row_at(p->rows.queries, token) + i * s->head_dim,
+                                  .key = nt_row_at(p->rows.keys, token) + kv_head * s->head_dim,
+                                  .value =
+                                      nt_row_at(p->rows.values, token) + kv_head * s->head_dim};
+            hooks->attend(hooks->context, &head,
+                          nt_row_at(p->rows.attended, token) + i * s->head_dim);
         }
     }
 }
@@ -243,7 +245,7 @@ static void attend_through_hook(const pass *p, const nt_hooks *hooks)
 
 static void move_row(nt_rows rows, size_t from, size_t to)
 {
-    memmove(nt_row(rows, to), nt_row(rows, from), rows.stride * sizeof(float));
+    memmove(nt_row_at(rows, to), nt_row_at(rows, from), rows.stride * sizeof(float));
 }
 
 /* Go on with only the tokens whose logits are wanted. */
@@ -292,7 +294,7 @@ static void run_layer(pass *p)
 
     for (size_t i = 0; hooks->after_layer && i < p->count; i++)
         hooks->after_layer(hooks->context, p->slots[i].sequence, p->slots[i].position, p->layer,
-                           nt_row(p->rows.hidden, i));
+                           nt_row_at(p->rows.hidden, i));
 }
 
 static void write_logits(pass *p)
@@ -301,7 +303,7 @@ static void write_logits(pass *p)
     run_tasks(p, logits_task, nt_panels(p->shape->vocab_size));
 }
 
-static pass new_pass(nt_transformer *transformer, nt_slot *slots, size_t count)
+static pass new_pass(nt_transformer *transformer, nt_batch_slot *slots, size_t count)
 {
     return (pass){.transformer = transformer,
                   .shape = &transformer->folder.shape,
@@ -312,7 +314,7 @@ static pass new_pass(nt_transformer *transformer, nt_slot *slots, size_t count)
                   .is_finite = true};
 }
 
-bool nt_forward(nt_transformer *transformer, nt_slot *slots, size_t count)
+bool nt_forward(nt_transformer *transformer, nt_batch_slot *slots, size_t count)
 {
     pass p = new_pass(transformer, slots, count);
     for_each_token(&p, embed);
@@ -328,11 +330,11 @@ bool nt_forward(nt_transformer *transformer, nt_slot *slots, size_t count)
 
 void nt_transformer_read_out(nt_transformer *transformer, const float *hidden, float *logits)
 {
-    nt_slot slot = {0};
+    nt_batch_slot slot = {0};
     slot.logits = logits;
     pass p = new_pass(transformer, &slot, 1);
-    p.rows.hidden.numbers = nt_row(transformer->read_out, 0);
-    p.rows.normed.numbers = nt_row(transformer->read_out, 1);
+    p.rows.hidden.numbers = nt_row_at(transformer->read_out, 0);
+    p.rows.normed.numbers = nt_row_at(transformer->read_out, 1);
     memcpy(p.rows.hidden.numbers, hidden, p.shape->width * sizeof *hidden);
     write_logits(&p);
 }

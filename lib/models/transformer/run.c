@@ -60,13 +60,13 @@ static nt_status extend_all(const nt_feed *feeds, size_t n)
 /* Returns whether all logits are finite. */
 static bool run_batches(nt_transformer *transformer, const nt_feed *feeds, size_t n)
 {
-    nt_slot slots[NT_BATCH];
+    nt_batch_slot slots[NT_BATCH];
     size_t count = 0, vocab_size = transformer->folder.shape.vocab_size;
     bool is_finite = true;
     for (size_t i = 0; i < n; i++) {
         const nt_feed *feed = &feeds[i];
         for (size_t left = feed->count; left > 0; left--) {
-            slots[count++] = (nt_slot){
+            slots[count++] = (nt_batch_slot){
                 .sequence = feed->sequence,
                 .position = feed->sequence->length - left,
                 .logits =

@@ -13,7 +13,7 @@ typedef struct nt_rows {
     size_t stride;
 } nt_rows;
 
-static inline float *nt_row(nt_rows rows, size_t index)
+static inline float *nt_row_at(nt_rows rows, size_t index)
 {
     return rows.numbers + index * rows.stride;
 }

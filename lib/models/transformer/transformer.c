@@ -45,10 +45,10 @@ static void fill_constants(nt_transformer *t)
     const nt_shape *s = &t->folder.shape;
     const nt_weights *weights = &t->folder.weights;
     for (size_t i = 0; i < s->layers; i++) {
-        nt_tensor_row(&weights->layers[i].attention_norm, 0, nt_row(t->gains, 2 * i));
-        nt_tensor_row(&weights->layers[i].feed_forward_norm, 0, nt_row(t->gains, 2 * i + 1));
+        nt_tensor_row(&weights->layers[i].attention_norm, 0, nt_row_at(t->gains, 2 * i));
+        nt_tensor_row(&weights->layers[i].feed_forward_norm, 0, nt_row_at(t->gains, 2 * i + 1));
     }
-    nt_tensor_row(&weights->final_norm, 0, nt_row(t->gains, 2 * s->layers));
+    nt_tensor_row(&weights->final_norm, 0, nt_row_at(t->gains, 2 * s->layers));
 
     /* In floats, as transformers has them: late positions multiply any difference in rounding. */
     for (size_t i = 0; i < s->head_dim / 2; i++)
