@@ -22,6 +22,12 @@ static bool is_in_copy(const struct adjustment *adjustment)
         G_REGEX_CASELESS, 0);
 }
 
+static bool add_alike(const struct adjustment *a, const struct adjustment *b)
+{
+    return a->add != 0 && a->add == b->add && strcmp(a->lesson, b->lesson) == 0 &&
+           strcmp(a->comment, b->comment) == 0;
+}
+
 /* How two rows for one person are at odds; NULL if they are not. A row twice over, as in a copy of
  * a file, would add twice. */
 static const char *clash(const struct adjustment *a, const struct adjustment *b)
@@ -34,8 +40,7 @@ static const char *clash(const struct adjustment *a, const struct adjustment *b)
         return "both excuse the work and set its score. Remove one";
     if (*a->submitted && *b->submitted && strcmp(a->submitted, b->submitted) != 0)
         return "give different times. Remove one";
-    if (a->add != 0 && a->add == b->add && strcmp(a->comment, b->comment) == 0 &&
-        (*a->comment || is_in_copy(a) || is_in_copy(b)))
+    if (add_alike(a, b) && (*a->comment || is_in_copy(a) || is_in_copy(b)))
         return "are the same, and would add twice. Remove one, or change its comment";
     return NULL;
 }
@@ -52,10 +57,16 @@ static bool give(struct person *person, struct adjustment *adjustment, const str
     }
     if (person->adjustments->len == ROWS_EACH)
         return fail_with(error, "%s: a student may have %d rows.", adjustment->place, ROWS_EACH);
-    FOR_EACH (const struct adjustment, other, person->adjustments)
+    const struct adjustment *twin = NULL;
+    FOR_EACH (const struct adjustment, other, person->adjustments) {
         if (clash(other, adjustment))
             return fail_with(error, "%s and %s %s.", other->place, adjustment->place,
                              clash(other, adjustment));
+        twin = add_alike(other, adjustment) ? other : twin;
+    }
+    if (twin)
+        note_conflict(run->notes, person->name, "%s and %s each add %s, and both count.",
+                      twin->place, adjustment->place, figure(twin->add).text);
     g_ptr_array_add(person->adjustments, adjustment);
     return true;
 }

@@ -199,7 +199,8 @@ static bool read_time(const struct adjustment_file *file, enum heading column, c
 
 static bool read_lesson(const struct adjustment_file *file, char **id, GError **error)
 {
-    g_autofree char *plain = sheet_plain(cell_of(file, COLUMN_LESSON));
+    g_autofree char *whole = sheet_plain(cell_of(file, COLUMN_LESSON));
+    g_autofree char *plain = text_replace(whole, "^(?:lesson|exercise|l) ?(?=\\d)", "");
     if (sheet_is_blank(plain) || strcmp(plain, "all") == 0)
         return true;
     g_autoptr(GPtrArray) lessons = course_select(file->run->grader->course, plain, NULL);

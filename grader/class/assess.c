@@ -68,6 +68,8 @@ static void carry_over(const struct assessment *assessment, const struct student
         record_set(&who->submitted, was->submitted);
         record_set(&who->status, was->status);
     }
+    if (!*who->due)
+        record_set(&who->due, was->due);
 }
 
 /* Where attempts are dated, the time is that of the latest one of which a file counts. */

@@ -172,6 +172,7 @@ static bool find_maximum(struct sheet *sheet, const char *path, GError **error)
         return fail_with(error, "%s lists nobody.", path);
     const char *mark = strpbrk(text, ".,");
     sheet->maximum = *text ? sheet_number(text) : 0;
+    mark = mark && !isnan(sheet->maximum) && strpbrk(mark + 1, ".,") ? mark + 4 : mark;
     if (mark && (strlen(mark) == 4 || strpbrk(mark + 1, ".,")))
         return fail_with(error,
                          "%s: the maximum \"%s\" is ambiguous. Write it without a mark "

@@ -32,13 +32,14 @@ const char *submission_time(const struct student *who, const struct standing *st
     return time;
 }
 
-/* The latest extension, in the adjustments or in Moodle's status; NULL if there is none. */
-static GDateTime *extension_of(const struct student *who, const struct standing *standing,
-                               GTimeZone *zone, char **words)
+/* The latest extension, in the adjustments or in Moodle's worksheet; NULL if there is none. */
+static GDateTime *extension_of(const struct deadline *deadline, const struct student *who,
+                               const struct standing *standing, GTimeZone *zone, char **words)
 {
-    g_autofree char *granted = text_match(who->status, "Extension granted until: *(.*?)(?: - |$)");
     struct assumed assumed = {.zone = zone, .to_the_end = true};
-    GDateTime *latest = granted ? moment_parse(granted, assumed, NULL) : NULL;
+    GDateTime *latest = deadline->due && *who->due ? moment_parse(who->due, assumed, NULL) : NULL;
+    if (latest && g_date_time_difference(latest, deadline->due) < G_TIME_SPAN_MINUTE)
+        g_clear_pointer(&latest, g_date_time_unref);
     *words = latest ? moment_text(latest, false) : NULL;
     FOR_EACH (const struct adjustment, adjustment, standing->adjustments) {
         g_autoptr(GDateTime) own =
@@ -53,18 +54,16 @@ static GDateTime *extension_of(const struct student *who, const struct standing 
     return latest;
 }
 
-/* Days by the calendar, so that one which gains or loses an hour is still one. */
+/* Where the clocks change, a day is 24 hours or one by the calendar, whichever ends later. */
 static int days_begun(GDateTime *start, GDateTime *time)
 {
-    int days = (int)MAX(g_date_time_difference(time, start) / G_TIME_SPAN_DAY - 1, 0);
-    for (;; days++) {
-        g_autoptr(GDateTime) end = g_date_time_add_days(start, days);
-        if (!end || g_date_time_to_unix(time) <= g_date_time_to_unix(end))
-            return days;
-    }
+    gint64 late = g_date_time_to_unix(time) - g_date_time_to_unix(start);
+    int days = late > 0 ? (int)((late - 1) / (G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND)) + 1 : 0;
+    g_autoptr(GDateTime) end = days > 1 ? g_date_time_add_days(start, days - 1) : NULL;
+    return days - (end && g_date_time_to_unix(time) <= g_date_time_to_unix(end));
 }
 
-/* Moodle can give a person or a group another deadline, which its worksheet does not show. */
+/* Moodle can give a person or a group another deadline, which not every worksheet shows. */
 static bool moodle_allows(const struct deadline *deadline, const struct student *who,
                           const struct standing *standing)
 {
@@ -80,7 +79,7 @@ void deadline_apply(const struct deadline *deadline, const struct student *who,
                                     ? g_time_zone_ref(g_date_time_get_timezone(deadline->due))
                                     : g_time_zone_new_utc();
     g_autofree char *words = NULL;
-    g_autoptr(GDateTime) extension = extension_of(who, standing, zone, &words);
+    g_autoptr(GDateTime) extension = extension_of(deadline, who, standing, zone, &words);
     GDateTime *due = extension ? extension : deadline->due;
     g_autoptr(GDateTime) time =
         due ? moment_parse(submission_time(who, standing), (struct assumed){.zone = zone}, NULL)

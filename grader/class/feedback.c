@@ -101,8 +101,10 @@ char *feedback_page(const struct run *run, const struct student_result *result,
                  row->standing.group);
     if (timing)
         html_add(page, "<p class=\"quiet\">%s%s</p>\n", timing,
-                 row_is_late(row) && row->deduction == 0 ? " This score is before any deduction."
-                                                         : "");
+                 row_is_late(row) && row->standing.late_percent == 0 &&
+                         isnan(standing_ruling(&row->standing, "").set)
+                     ? " This score is before any deduction."
+                     : "");
     if (*who->unsubmitted && row->state == STATE_REVIEW)
         html_add(page, "<p class=\"advice\">This score is not final. Moodle's status is: %s</p>\n",
                  who->unsubmitted);

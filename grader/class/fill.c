@@ -1,6 +1,7 @@
 #include "class/fill.h"
 
 #include "class/comments.h"
+#include "class/describe.h"
 #include "class/match.h"
 #include "class/notes.h"
 #include "class/owners.h"
@@ -159,9 +160,10 @@ static bool would_level(const struct filler *filler, guint row)
     for (guint i = 0; owner == NOBODY && i < filler->students->len; i++)
         if (filler->is_group[i] && who_at(filler, i)->members->len == 0)
             return true;
-    const struct row *work =
-        owner >= 0 && filler->is_group[owner] ? filler->students->pdata[owner] : NULL;
-    FOR_EACH (const struct row, apart, work && filler->groups ? filler->groups->apart : NULL)
+    if (owner < 0 || !filler->is_group[owner] || !filler->groups)
+        return false;
+    const struct row *work = filler->students->pdata[owner];
+    FOR_EACH (const struct row, apart, filler->groups->apart)
         if (apart->work == owner && apart->score != work->score)
             return true;
     return false;

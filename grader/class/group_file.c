@@ -10,6 +10,7 @@ enum {
     FIRST_NAME = CLUES,
     LAST_NAME,
     CATEGORY,
+    SECTION,
     IGNORED,
     GROUP_NAME, /* the four for the group, the best first */
     GROUP_CODE,
@@ -35,7 +36,8 @@ static const char *const titles[UNKNOWN] = {
     [FIRST_NAME] = OF_MEMBER "(?:first|given) ?name|vorname|prénom",
     [LAST_NAME] = OF_MEMBER "(?:last|family|sur) ?name|nachname|nom de famille|apellidos?",
     [CATEGORY] = "group ?(?:category|set)",
-    [IGNORED] = "grouping|sections?(?: membership)?|end of line indicator|role|notes?|comments?",
+    [SECTION] = "(?:lab )?sections?(?: membership)?",
+    [IGNORED] = "grouping|end of line indicator|role|notes?|comments?",
     [GROUP_NAME] = GROUP "[sn]?(?: ?name| membership)?",
     [GROUP_CODE] = GROUP " ?(?:code|number|no\\.?|nr\\.?|#)",
     [GROUP_ID] = "(?:canvas )?" GROUP " ?id",
@@ -44,7 +46,9 @@ static const char *const titles[UNKNOWN] = {
 };
 
 /* What the services put, and people type, for someone who is in no group. */
-#define NO_GROUP "(?i)^(no groups?|not in a group|default group|none|unassigned|n/a|-+|)$"
+#define NO_GROUP                                                                              \
+    "(?i)^(no (groups?|team|partner)|not in a group|default group|none|unassigned|ungrouped|" \
+    "solo|alone|individual(ly)?|tb[adc]|pending|n/?a|nan|null|#[a-z/0]+[!?]|#n/a|[-–—?]*)$"
 
 struct column {
     int holds;
@@ -54,7 +58,7 @@ struct column {
 struct layout {
     const struct typed *typed;
     GArray *columns; /* of struct column, for the widest row */
-    guint group, category, people;
+    guint group, category, section, people;
 };
 
 static struct column *column_at(const struct layout *layout, guint column)
@@ -79,7 +83,7 @@ static char *known_titles(void)
 {
     GString *pattern = g_string_new("(?:" MEMBER " ?\\d+ )?(?:");
     for (int kind = 0; kind < GROUP_CATEGORY; kind++)
-        if (kind != IGNORED)
+        if (kind != IGNORED && kind != SECTION)
             g_string_append_printf(pattern, "%s(?:%s)%s", kind ? "|" : "", titles[kind],
                                    kind <= LAST_NAME ? NUMBERED : "");
     return g_string_free(g_string_append(pattern, ")\\*?"), FALSE);
@@ -109,11 +113,15 @@ static bool read_titles(struct layout *layout, GError **error)
             layout->people = MAX(layout->people, column->person + 1);
         if (column->holds == CATEGORY)
             layout->category = i;
+        if (column->holds == SECTION)
+            layout->section = i;
         if (column->holds >= GROUP_NAME && column->holds < best) {
             best = column->holds;
             layout->group = i;
         }
     }
+    /* A service's own export has ids for its groups, so each name is one group's. */
+    layout->section = seen[GROUP_ID] ? NO_COLUMN : layout->section;
     return best == UNKNOWN || best == GROUP_ID || seen[best] == 1 ||
            fail_with(error,
                      "%s has several columns of groups, such as \"%s\". Keep the one that counts.",
@@ -181,6 +189,7 @@ static void listed_person_free(void *data)
         g_free(person->clues[i]);
     g_free(person->group);
     g_free(person->category);
+    g_free(person->section);
     g_free(person->place);
     g_free(person);
 }
@@ -240,6 +249,57 @@ static bool check_group(const struct layout *layout, guint row, const char *grou
                      place, group);
 }
 
+/* Add to how many people have a text, and return the sum. Takes the text over. */
+static guint count_in(GHashTable *counts, char *text, guint more)
+{
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) + more;
+    g_hash_table_insert(counts, text, GUINT_TO_POINTER(count));
+    return count;
+}
+
+/* A spreadsheet's look-up gives 0 for an empty cell, but some do count groups from 0. */
+static bool check_zero(const GPtrArray *people, GError **error)
+{
+    g_autoptr(GHashTable) sizes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const struct listed_person *in_zero = NULL;
+    guint zero = 0, largest = 1;
+    FOR_EACH (const struct listed_person, person, people) {
+        guint size = count_in(sizes, g_strdup(person->group), 1);
+        bool is_zero = strcmp(person->group, "0") == 0;
+        in_zero = is_zero ? person : in_zero;
+        zero += is_zero;
+        largest = is_zero ? largest : MAX(largest, size);
+    }
+    return !in_zero || zero <= largest ||
+           fail_with(error,
+                     "%s: \"0\" may mean no group. Empty those cells, or name it \"Group 0\".",
+                     in_zero->place);
+}
+
+/* Each section may have its own group 1. That is ruled out if some group has a lone member from
+ * another section. */
+static bool check_sections(const GPtrArray *people, GError **error)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const struct listed_person *divided = NULL;
+    for (guint more = 2; more-- > 0;)
+        FOR_EACH (const struct listed_person, person, people) {
+            guint all =
+                count_in(counts, g_strjoin("\n", person->category, person->group, NULL), more);
+            guint here = count_in(
+                counts, g_strjoin("\n", person->category, person->group, person->section, NULL),
+                more);
+            if (!more && here < all && here == 1)
+                return true;
+            divided = !more && here < all ? person : divided;
+        }
+    return !divided ||
+           fail_with(error,
+                     "%s: \"%s\" is in several sections. If each has its own, title the column of "
+                     "sections \"group set\". If it is one group, remove that column.",
+                     divided->place, divided->group);
+}
+
 static GPtrArray *read_people(const struct layout *layout, GError **error)
 {
     const struct typed *typed = layout->typed;
@@ -263,6 +323,7 @@ static GPtrArray *read_people(const struct layout *layout, GError **error)
             size_t length = strlen(group) - (g_str_has_suffix(group, ".") ? 1U : 0U);
             person->group = *group ? g_strndup(group, length) : g_strdup_printf("row %u", row + 1);
             person->category = g_strdup(table_text(typed->rows, row, layout->category));
+            person->section = g_strdup(table_text(typed->rows, row, layout->section));
             person->place = typed_place(typed, row);
             person->untitled = typed->header == NO_HEADER;
             g_ptr_array_add(people, person);
@@ -292,7 +353,8 @@ static GPtrArray *read_people(const struct layout *layout, GError **error)
                         typed->path);
         return NULL;
     }
-    return g_steal_pointer(&people);
+    return check_zero(people, error) && check_sections(people, error) ? g_steal_pointer(&people)
+                                                                      : NULL;
 }
 
 GPtrArray *group_file_read(const char *path, GError **error)
@@ -300,6 +362,6 @@ GPtrArray *group_file_read(const char *path, GError **error)
     g_autofree char *known = known_titles();
     g_autoptr(Typed) typed = typed_read(path, known, error);
     g_autoptr(GArray) columns = g_array_new(FALSE, TRUE, sizeof(struct column));
-    struct layout layout = {typed, columns, NO_COLUMN, NO_COLUMN, 0};
+    struct layout layout = {typed, columns, NO_COLUMN, NO_COLUMN, NO_COLUMN, 0};
     return typed && find_layout(&layout, error) ? read_people(&layout, error) : NULL;
 }

@@ -19,6 +19,7 @@ struct listed_person {
     char *clues[CLUES]; /* each "" if the row lacks it */
     char *group;
     char *category; /* groups of one name in two categories are two groups */
+    char *section;  /* "" unless it may tell two groups of one name apart */
     char *place;    /* the file and the row, for messages */
     bool untitled;  /* the file has no header, so the group's name may really be a member's */
 };

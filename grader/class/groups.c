@@ -74,6 +74,16 @@ static struct class_group *group_of(struct grouper *grouper, const struct listed
     return group;
 }
 
+static struct class_group *team_of_sheet(struct grouper *grouper, const char *name)
+{
+    struct class_group *group = g_hash_table_lookup(grouper->by_title, name);
+    if (!group) {
+        group = add_group(grouper, name, false);
+        g_hash_table_insert(grouper->by_title, g_strdup(name), group);
+    }
+    return group;
+}
+
 static const struct row *row_at(const struct run *run, int position)
 {
     return run->rows->pdata[position];
@@ -246,6 +256,9 @@ static bool place_submission(struct grouper *grouper, int position, GError **err
         if (!join(&group, seat, who, error))
             return false;
     }
+    const char *team = match && !group ? sheet_team_of(grouper->run->sheet, who, match) : NULL;
+    if (team)
+        group = team_of_sheet(grouper, team);
     bool remembered = !match && who->members->len > 0;
     if (!group && ((rows && match->kind == MATCH_GROUP) || remembered))
         group = add_group(grouper, listed_name(who), false);
@@ -261,6 +274,7 @@ static bool place_submission(struct grouper *grouper, int position, GError **err
         struct seat *seat = g_new(struct seat, 1);
         *seat = (struct seat){group, add_member(grouper, group, where, "", ""), "The sheet"};
         g_hash_table_insert(grouper->seats, seat_key(where, ""), seat);
+        seat->member->own = team ? position : NOBODY;
     }
     /* An earlier run had the sheet. */
     FOR_EACH (const char, name, remembered && !group->from_file ? who->members : NULL)

@@ -1,6 +1,5 @@
 #include "class/match.h"
 
-#include "class/dates.h"
 #include "core/base/text.h"
 
 /* The row for a key in one of the sheet's indexes: a position, NOBODY or SEVERAL. */
@@ -62,8 +61,7 @@ static char *turned_letters(const char *name)
     return name_letters(turned);
 }
 
-/* A name as Moodle puts it in a file's name, made plain. */
-static char *moodle_form(const char *name)
+char *moodle_form(const char *name)
 {
     g_autofree char *text = g_strdelimit(sheet_decode(name), "_", ' ');
     g_autofree char *clean = text_replace(text, "&?amp;|[&<>\"`|':\\\\/]", "");
@@ -306,9 +304,10 @@ static void match_blackboard(const struct sheet *sheet, const struct student *wh
         match->kind = MATCH_CONTRADICTED;
 }
 
-static void match_canvas(const struct sheet *sheet, const char *id, const char *listed,
+static void match_canvas(const struct sheet *sheet, const struct student *who, const char *id,
                          struct match *match)
 {
+    const char *listed = listed_name(who);
     int row = look_up(sheet->index[BY_ID], id);
     match_row(match, row);
     if (g_str_has_prefix(id, "anon_"))
@@ -325,7 +324,8 @@ static void match_canvas(const struct sheet *sheet, const char *id, const char *
         return;
     if (look_up(sheet->index[BY_LETTERS], name) != NOBODY)
         match->kind = MATCH_CONTRADICTED;
-    else if (!g_str_has_prefix(own, name) && !g_str_has_prefix(name, own))
+    /* If an earlier sheet had this person under this id, they have since changed their name. */
+    else if (!*who->listed_as && !g_str_has_prefix(own, name) && !g_str_has_prefix(name, own))
         match->kind = MATCH_OTHER_NAME;
 }
 
@@ -338,7 +338,12 @@ struct match *sheet_match(const struct sheet *sheet, const struct student *who)
     g_autofree char *email = sheet_plain(who->email);
     GHashTable *other = sheet->index[BY_OTHER];
     if (who->source == FROM_GRADESCOPE) {
-        match_row(match, either(look_up(other, id), look_up(other, email)));
+        int row = either(look_up(other, id), look_up(other, email));
+        match_row(match, row);
+        /* Students type their own number. */
+        if (row >= 0 && look_up(other, email) == NOBODY &&
+            sheet_contradicts(sheet, (guint)row, listed))
+            match->kind = MATCH_CONTRADICTED;
     } else if (who->source == FROM_FOLDERS) {
         int row = find_person(sheet, listed);
         if (row != NOBODY || !match_group(sheet, listed, match))
@@ -349,8 +354,10 @@ struct match *sheet_match(const struct sheet *sheet, const struct student *who)
         match_brightspace(sheet, who, match);
     } else if (who->source == FROM_BLACKBOARD) {
         match_blackboard(sheet, who, id, match);
+    } else if (who->source == FROM_MOODLE) {
+        match_moodle(sheet, id, listed, match);
     } else {
-        (who->source == FROM_MOODLE ? match_moodle : match_canvas)(sheet, id, listed, match);
+        match_canvas(sheet, who, id, match);
     }
     return match;
 }
@@ -361,92 +368,18 @@ void match_free(struct match *match)
     g_free(match);
 }
 
-/* The status on a row, if it says that the work was not handed in for grading. In another language
- * it is the last cell before the group, the marker and the grade, and a draft's has brackets. */
-static const char *unsubmitted_status(const struct sheet *sheet, guint row, const char *name)
+const char *sheet_team_of(const struct sheet *sheet, const struct student *who,
+                          const struct match *match)
 {
-    if (sheet->english) {
-        const char *status = table_text(sheet->rows, row, sheet->status);
-        return g_regex_match_simple("^(draft|reopened|no submission)", status, G_REGEX_CASELESS, 0)
-                   ? status
-                   : NULL;
-    }
-    for (guint column = MAX(sheet->grade, 4) - 3; column < sheet->grade; column++) {
+    if (who->source != FROM_MOODLE || match->kind != MATCH_PERSON)
+        return NULL;
+    guint row = g_array_index(match->rows, guint, 0);
+    g_autofree char *name = moodle_form(listed_name(who));
+    for (guint column = 0; column < sheet->grade; column++) {
         const char *text = table_text(sheet->rows, row, column);
-        g_autofree char *form = moodle_form(text);
-        g_autofree char *draft = text_match(form, "^((?:(?! - ).)+\\([^\\d()]+\\))(?: -|$)");
-        if (draft && !strstr(name, form))
+        g_autofree char *team = may_be_group(sheet, column) ? moodle_form(text) : NULL;
+        if (team && *team && g_str_has_prefix(name, team) && name[strlen(team)] == '-')
             return text;
     }
     return NULL;
-}
-
-static gint64 time_on(const struct sheet *sheet, guint row)
-{
-    g_autofree char *text = sheet_decode(table_text(sheet->rows, row, sheet->modified));
-    return date_read(text);
-}
-
-void sheet_describe(const struct sheet *sheet, struct student *who)
-{
-    g_autoptr(Match) match = sheet_match(sheet, who);
-    if (match->kind != MATCH_PERSON && match->kind != MATCH_GROUP)
-        return;
-    guint first = g_array_index(match->rows, guint, 0);
-    g_autofree char *listed = g_strdup(listed_name(who));
-    g_autofree char *form = moodle_form(listed);
-    if (who->source == FROM_MOODLE) {
-        const char *status = table_text(sheet->rows, first, sheet->status);
-        who->late = g_regex_match_simple("\\blate\\b", status, 0, 0);
-        record_set(&who->status, status);
-        record_set(&who->unsubmitted, unsubmitted_status(sheet, first, form));
-        gint64 time = time_on(sheet, first);
-        g_autofree char *submitted = time ? date_write(time, false) : NULL;
-        record_set(&who->submitted, submitted);
-    }
-    for (guint column = 0; match->kind == MATCH_PERSON && !*who->email && column < sheet->grade;
-         column++) {
-        const char *text = table_text(sheet->rows, first, column);
-        if (strchr(text, '@') && (sheet->email == NO_COLUMN || column == sheet->email) &&
-            sheet_find_id(sheet, text) == (int)first)
-            record_set(&who->email, text);
-    }
-    g_autofree char *name = sheet_name(sheet, first);
-    /* A blind worksheet in another language has the status where the name would be. */
-    bool is_name = *name && (sheet->service != FROM_MOODLE || sheet->english ||
-                             (sheet->grade > 3 && who->source != FROM_MOODLE));
-    if (match->kind == MATCH_GROUP) {
-        g_ptr_array_set_size(who->members, 0);
-        for (guint i = 0; i < match->rows->len; i++)
-            g_ptr_array_add(who->members, sheet_name(sheet, g_array_index(match->rows, guint, i)));
-    } else if (is_name && strcmp(name, listed) != 0 && who->source != FROM_GRADESCOPE) {
-        record_set(&who->listed_as, listed);
-        record_set(&who->name, name);
-    }
-}
-
-gint64 sheet_submission_time(const struct sheet *sheet, const struct student *who)
-{
-    g_autoptr(Match) match = sheet->modified != NO_COLUMN ? sheet_match(sheet, who) : NULL;
-    if (!match || (match->kind != MATCH_PERSON && match->kind != MATCH_GROUP))
-        return 0;
-    return time_on(sheet, g_array_index(match->rows, guint, 0));
-}
-
-bool sheet_is_locked(const struct sheet *sheet, guint row)
-{
-    static const char *const noes[] = {"no",    "nein", "non", "não",    "nee", "nej",
-                                       "nei",   "nie",  "ne",  "nem",    "nu",  "ei",
-                                       "hayır", "нет",  "ні",  "いいえ", "否",  NULL};
-    if (sheet->service != FROM_MOODLE)
-        return false;
-    /* In another language the column follows the maximum, or the marking state after that. */
-    guint first = sheet->english ? sheet->changeable : sheet->grade + 2;
-    bool locked = false;
-    for (guint i = 0; i < (sheet->english ? 1U : 2U); i++) {
-        g_autofree char *text = sheet_decode(table_text(sheet->rows, row, first + i));
-        g_autofree char *plain = sheet_plain(text);
-        locked |= g_strv_contains(noes, plain);
-    }
-    return locked;
 }

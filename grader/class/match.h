@@ -35,6 +35,9 @@ bool sheet_contradicts(const struct sheet *sheet, guint row, const char *name);
 /* A cell's text as UTF-8, whichever encoding the sheet was saved in. */
 char *sheet_decode(const char *text);
 
+/* A name as Moodle puts it in a file's name, made plain. */
+char *moodle_form(const char *name);
+
 typedef struct match {
     enum match_kind {
         MATCH_PERSON,
@@ -54,15 +57,9 @@ struct match *sheet_match(const struct sheet *sheet, const struct student *who);
 void match_free(struct match *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
 
-/* Add to a student what the sheet says: the real name, a group's members, and Moodle's status
- * and time. */
-void sheet_describe(const struct sheet *sheet, struct student *who);
-
-/* When a Moodle worksheet says that a student last changed their submission, in seconds,
- * as if its unknown zone were UTC; 0 if it does not say. */
-gint64 sheet_submission_time(const struct sheet *sheet, const struct student *who);
-
-/* Whether Moodle says that the grade on a row cannot be changed. */
-bool sheet_is_locked(const struct sheet *sheet, guint row);
+/* The team that a Moodle worksheet puts someone in, whose work came in a folder of their own as
+ * older versions pack it: "Team-Jane Doe". NULL for any other match. */
+const char *sheet_team_of(const struct sheet *sheet, const struct student *who,
+                          const struct match *match);
 
 #endif

@@ -15,6 +15,9 @@ enum {
     SERIAL_2100 = 73051
 };
 
+#define UNKNOWN_ZONE \
+    "\"%s\" is no time or zone that is known. A zone is written as America/New_York or -05:00"
+
 struct moment_fields {
     int year, month, day, hour, minute, second;
 };
@@ -76,7 +79,8 @@ static bool take_date(GString *text, enum date_order order, struct moment_fields
                       GError **error)
 {
     order = moment_order(text->str) ? moment_order(text->str) : order;
-    g_auto(GStrv) iso = cut_match(text, "(\\d{4})[/.-](\\d\\d?)[/.-](\\d\\d?)(?:T(?=\\d))?");
+    g_auto(GStrv) iso =
+        cut_match(text, "(\\d{4})[/.年-] ?(\\d\\d?)[/.月-] ?(\\d\\d?)(?:T(?=\\d)|日)?");
     if (iso) {
         *fields = (struct moment_fields){
             digits_value(iso[0]), digits_value(iso[1]), digits_value(iso[2]), ABSENT, 0, ABSENT};
@@ -137,15 +141,11 @@ static GTimeZone *zone_in(GString *text, GTimeZone *assumed, GError **error)
         return g_time_zone_new_offset(
             (*offset[0] == '-' ? -60 : 60) *
             (MAX(digits_value(offset[1]), 0) * 60 + MAX(digits_value(offset[2]), 0)));
-    /* Such letters as CST and IST stand for several zones, and EST is wrong in summer. */
     GTimeZone *zone = g_regex_match_simple("^\\w+(/[\\w+-]+)+$", name, 0, 0)
                           ? g_time_zone_new_identifier(name)
                           : NULL;
     if (!zone)
-        (void)fail_with(error,
-                        "\"%s\" is no time or zone that is known. A zone is written as "
-                        "America/New_York or -05:00",
-                        name);
+        (void)fail_with(error, UNKNOWN_ZONE, name);
     return zone;
 }
 
@@ -159,6 +159,8 @@ GDateTime *moment_parse(const char *text, struct assumed assumed, GError **error
     if (!take_date(rest, assumed.order, &at, error))
         return NULL;
     take_time(rest, &at);
+    g_auto(GStrv) letters =
+        assumed.zone ? cut_match(rest, "(?<![\\w/])(?!gmt|sat)((?-i)[A-Z]{2,4}T)(?![\\w/])") : NULL;
     g_autoptr(GTimeZone) zone = zone_in(rest, assumed.zone, error);
     if (!zone)
         return NULL;
@@ -174,6 +176,13 @@ GDateTime *moment_parse(const char *text, struct assumed assumed, GError **error
         g_date_time_new(zone, at.year, at.month, at.day, at.hour, at.minute, at.second);
     if (!moment)
         (void)fail_with(error, "there is no such day or time");
+    /* Such letters as CST stand for several zones, so they count only if they are the assumed
+     * one's. */
+    if (moment && letters &&
+        strcmp(letters[0], g_date_time_get_timezone_abbreviation(moment)) != 0) {
+        g_clear_pointer(&moment, g_date_time_unref);
+        (void)fail_with(error, UNKNOWN_ZONE, letters[0]);
+    }
     return moment;
 }
 

@@ -15,24 +15,45 @@ static void person_free(void *data)
     g_free(person);
 }
 
-static void call_by(const struct people *people, struct person *person, const char *name)
+/* The words of a name without accents and apostrophes, after a mark that name_words never keeps. */
+static char *loose_words(const char *name)
 {
-    g_autofree char *words = name_words(name);
-    GPtrArray *called = g_hash_table_lookup(people->words, words);
-    if (!*words)
+    g_auto(GStrv) words = g_strsplit_set(name, " ,._-", -1);
+    g_autoptr(GString) bare = g_string_new(NULL);
+    for (char **word = words; *word; word++) {
+        g_autofree char *letters = name_letters(*word);
+        g_string_append_printf(bare, "%s ", letters);
+    }
+    g_autofree char *sorted = name_words(bare->str);
+    return *sorted ? g_strconcat(",", sorted, NULL) : g_strdup("");
+}
+
+/* Takes the words over. */
+static void file_under(const struct people *people, struct person *person, char *words)
+{
+    g_autofree char *key = words;
+    GPtrArray *called = g_hash_table_lookup(people->words, key);
+    if (!*key)
         return;
     if (!called) {
         called = g_ptr_array_new();
-        g_hash_table_insert(people->words, g_steal_pointer(&words), called);
+        g_hash_table_insert(people->words, g_steal_pointer(&key), called);
     }
-    if (called->len > NAMED || !g_ptr_array_find(called, person, NULL))
-        g_ptr_array_add(called, person);
+    for (struct person *one = person; one; one = one == person ? person->rival : NULL)
+        if (called->len > NAMED || !g_ptr_array_find(called, one, NULL))
+            g_ptr_array_add(called, one);
+}
+
+static void call_by(const struct people *people, struct person *person, const char *name)
+{
+    file_under(people, person, name_words(name));
+    file_under(people, person, loose_words(name));
 }
 
 static struct person *add_person(const struct people *people, const char *name, int work)
 {
     struct person *person = g_new(struct person, 1);
-    *person = (struct person){g_strdup(name), NULL, work, NOBODY, false, g_ptr_array_new()};
+    *person = (struct person){g_strdup(name), NULL, work, NOBODY, false, NULL, g_ptr_array_new()};
     g_ptr_array_add(people->all, person);
     call_by(people, person, name);
     return person;
@@ -42,7 +63,13 @@ static struct person *add_person(const struct people *people, const char *name, 
 static void call_as(const struct people *people, struct person *person, const struct student *who,
                     bool is_group)
 {
-    const char *const names[] = {who->key, who->name, who->listed_as, is_group ? "" : who->id,
+    /* A key keeps the name under which the work first came. */
+    g_autofree char *first_name = text_replace(who->key, "_\\d+$", "");
+    const char *const names[] = {who->key,
+                                 who->source == FROM_FOLDERS ? "" : first_name,
+                                 who->name,
+                                 who->listed_as,
+                                 is_group ? "" : who->id,
                                  is_group ? "" : who->email};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         call_by(people, person, names[i]);
@@ -81,6 +108,8 @@ static void seat_owner(const struct people *people, const struct run *run, struc
         return;
     guint at = g_array_index(match->rows, guint, 0);
     g_autofree char *name = sheet_name(run->sheet, at);
+    if (listed[at] && !listed[at]->member && match->kind == MATCH_PERSON)
+        listed[at]->rival = owner;
     if (listed[at])
         return;
     listed[at] = match->kind == MATCH_PERSON ? owner : add_person(people, name, owner->work);
@@ -177,7 +206,9 @@ struct person *people_find(const struct people *people, const struct run *run, c
 {
     g_autofree char *words = name_words(typed);
     struct person *keyed = g_hash_table_lookup(people->keys, typed);
+    g_autofree char *loose = loose_words(typed);
     const GPtrArray *called = g_hash_table_lookup(people->words, words);
+    called = called ? called : g_hash_table_lookup(people->words, loose);
     if (keyed || (called && called->len == 1))
         return keyed ? keyed : called->pdata[0];
     g_autoptr(GString) list = g_string_new(NULL);

@@ -10,7 +10,8 @@ struct person {
     struct group_member *member; /* or NULL */
     int work;                    /* the position among the run's rows of what they are graded on */
     int sheet_row;               /* both may be NOBODY */
-    bool stands_in; /* Canvas may pass their score on to a group whose members are unknown */
+    bool stands_in;       /* Canvas may pass their score on to a group whose members are unknown */
+    struct person *rival; /* whose work fits the same row of the sheet, or NULL */
     GPtrArray *adjustments; /* borrowed; for the caller to fill */
 };
 
@@ -18,7 +19,8 @@ typedef struct people {
     GPtrArray *all;    /* of struct person */
     GPtrArray *owners; /* for each of the run's rows, the person or the whole group whose it is */
     GHashTable *keys;  /* from an exact key to its person */
-    GHashTable *words; /* from name_words of anything that names people, to a GPtrArray of them */
+    GHashTable
+        *words; /* from either spelling of anything that names people, to a GPtrArray of them */
 } People;
 
 /* The run must have its groups. */

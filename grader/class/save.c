@@ -1,7 +1,7 @@
 #include "class/save.h"
 
+#include "class/describe.h"
 #include "class/marks.h"
-#include "class/match.h"
 #include "class/moment.h"
 #include "class/page.h"
 #include "class/seal.h"

@@ -27,7 +27,13 @@ char *sheet_plain(const char *text)
 
 double sheet_number(const char *text)
 {
-    g_autofree char *pointed = g_strdelimit(g_utf8_normalize(text, -1, G_NORMALIZE_NFKC), ",", '.');
+    g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
+    /* Where a number has both marks, the first is between thousands. */
+    g_autofree char *pointed =
+        strchr(normal, ',') && strchr(normal, '.')
+            ? text_replace(normal, "^(\\d{1,3})[.,](?=\\d{3}[.,]\\d+$)", "\\1")
+            : g_strdup(normal);
+    g_strdelimit(pointed, ",", '.');
     char *end;
     double number = g_ascii_strtod(pointed, &end);
     return end > pointed && !*end && isfinite(number) ? number : NAN;

@@ -19,7 +19,7 @@ DEFINE_SCHEMA(
     {"source", CHOICE_AT(struct student, source, source_names), MEMBER_ALWAYS},
     {"late", FLAG_AT(struct student, late), MEMBER_ALWAYS},
     {"email", TEXT_AT(struct student, email)}, {"submitted", TEXT_AT(struct student, submitted)},
-    {"id_unsure", FLAG_AT(struct student, id_unsure)},
+    {"due", TEXT_AT(struct student, due)}, {"id_unsure", FLAG_AT(struct student, id_unsure)},
     {"unsubmitted", TEXT_AT(struct student, unsubmitted)},
     {"status", TEXT_AT(struct student, status)}, {"listed_as", TEXT_AT(struct student, listed_as)},
     {"attachment", TEXT_AT(struct student, attachment)},

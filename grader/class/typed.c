@@ -31,6 +31,14 @@ char *typed_place(const struct typed *typed, guint row)
     return g_strdup_printf("%s, row %u", path, typed->numbers[row]);
 }
 
+static guint line_of(const char *text, size_t position)
+{
+    guint line = 1;
+    for (size_t at = 0; at < position; at++)
+        line += text[at] == '\n';
+    return line;
+}
+
 static char *typed_text(const char *path, GError **error)
 {
     g_autoptr(GBytes) file = file_read_bytes(path, (TYPED_MB << 20) + 1, error);
@@ -57,13 +65,9 @@ static char *typed_text(const char *path, GError **error)
         (void)fail_with(error, "%s is empty. Save it again, or remove it.", path);
     else if (g_utf8_validate(text->str, -1, &valid))
         return text_replace(text->str, "^```\\w*$", "");
-    if (valid) {
-        guint line = 1;
-        for (const char *at = text->str; at < valid; at++)
-            line += *at == '\n';
+    if (valid)
         (void)fail_with(error, "%s, line %u, is not UTF-8. Save the file as \"CSV UTF-8\".", path,
-                        line);
-    }
+                        line_of(text->str, (size_t)(valid - text->str)));
     return NULL;
 }
 
@@ -139,7 +143,11 @@ struct typed *typed_read(const char *path, const char *titles, GError **error)
     for (guint row = 0; best->rows && row < best->rows->len; row++)
         widest = MAX(widest, table_width(best->rows, row));
     if (!best->rows || (unclosed && widest < 2)) {
-        (void)fail_with(error, "%s has a quote that is never closed.", path);
+        g_autofree char *before = text_match(best->text, "(?s)\\A(.*(?:^|[,;\\t]) *)\"");
+        (void)fail_with(error,
+                        "%s has a quote that is never closed, near line %u. Double any quote "
+                        "within a quoted cell.",
+                        path, line_of(best->text, before ? strlen(before) : 0));
         return NULL;
     }
     number_rows(best);

@@ -110,6 +110,7 @@ START_TEST(an_unclear_row_stops_the_run)
         {"student,lessson,set\n1,5,1\n", "Did you mean \"lesson\"?"},
         {"student,add,Exused\n1,,yes\n", "Did you mean \"excused\"?"},
         {"student,change,comment\n1,-2,Late\n", "\"change\" has numbers"},
+        {HEADER "1,,,,,,\"Nice\" work\n", "never closed, near line 2"},
         {"1,,1,,,,\n", "the header needs"},
         {HEADER "1,,,,,,Tr\xe8s bien\n", "line 2, is not UTF-8"},
         {"", "is empty"},
@@ -167,14 +168,14 @@ static void moodle_class(const char *const people[][4], size_t count)
     write_text("sheet.csv", sheet->str);
 }
 
-/* The clocks go forward on 14 March, so the day after the deadline has 23 hours. */
+/* The clocks go forward on 14 March, and the first day late still has 24 hours. */
 START_TEST(moodle_times_meet_the_late_rule)
 {
     static const char *const people[][4] = {
         {"On Time", "", "Saturday, 13 March 2027, 11:59 PM", ""},
         {"In Grace", " - 10 mins late", "Sunday, 14 March 2027, 12:09 AM", ""},
-        {"One Day", " - 23 hours late", "Monday, 15 March 2027, 12:14 AM", ""},
-        {"Two Days", " - 23 hours late", "Monday, 15 March 2027, 12:15 AM", ""},
+        {"One Day", " - 1 day late", "Monday, 15 March 2027, 1:14 AM", ""},
+        {"Two Days", " - 1 day late", "Monday, 15 March 2027, 1:15 AM", ""},
         {"Very Late", " - 9 days late", "Tuesday, 23 March 2027, 9:00 AM", ""},
         {"Our Extension", " - 2 days late", "Tuesday, 16 March 2027, 9:00 AM", ""},
         {"Their Extension", " - Extension granted until: Wednesday, 17 March 2027, 5:00 PM",
@@ -194,6 +195,108 @@ START_TEST(moodle_times_meet_the_late_rule)
     assert_run(0, RUN);
     for (size_t i = 0; i < G_N_ELEMENTS(people); i++)
         assert_grade(people[i][0], "score", scores[i]);
+}
+END_TEST
+
+/* An override adds three columns of dates, and an extension is told in the status. */
+START_TEST(moodles_own_deadlines_count_in_any_language)
+{
+    static const char *const sheets[][5] = {
+        {"Identifier,Full name,Status,Allow submissions from,Due date,Cut-off date,Grade,Maximum "
+         "grade,Last modified (submission),Last modified (grade)",
+         "Participant ", "Submitted for grading", "Extension granted until", "March"},
+        {"ID,Vollständiger Name,Status,Abgabebeginn,Fälligkeitsdatum,Letzte Abgabe,Bewertung,"
+         "Bestwertung,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)",
+         "Teilnehmer/in", "Zur Bewertung abgegeben", "Verlängert bis", "März"}};
+    static const struct {
+        const char *name;
+        int extended, due, came; /* days of March */
+        const char *score;
+    } people[] = {{"Ann Late", 0, 1, 3, "8"},
+                  {"Bo Override", 0, 5, 5, "10"},
+                  {"Cy Beyond", 0, 5, 6, "9"},
+                  {"Di Extended", 4, 1, 4, "10"}};
+    const char *const *words = sheets[_i];
+    set_assignment(
+        "lessons = 05\\ndue = 1 March 2027 23:59 Europe/Berlin\\nlate_percent_per_day = 10");
+    g_autoptr(GString) sheet = g_string_append_c(g_string_new(words[0]), '\n');
+    for (size_t i = 0; i < G_N_ELEMENTS(people); i++) {
+        g_autofree char *path =
+            g_strdup_printf("work/%s_%zu_assignsubmission_file/top_p.c", people[i].name, i + 1);
+        write_text(path, right);
+        assert_run(0, "touch -d 2027-06-01 '%s'", path);
+        g_string_append_printf(sheet, "%s%zu,%s,\"%s", words[1], i + 1, people[i].name, words[2]);
+        if (people[i].extended)
+            g_string_append_printf(sheet, " - %s: %d %s 2027, 23:59", words[3], people[i].extended,
+                                   words[4]);
+        else if (people[i].came > people[i].due)
+            g_string_append(sheet, _i ? " - zu spät" : " - late");
+        g_string_append_printf(
+            sheet,
+            " -  - \",,\"%d %s 2027, 23:59\",\"30 %s 2027, 23:59\",,10,\"%d %s 2027, 12:00\",-\n",
+            people[i].due, words[4], words[4], people[i].came, words[4]);
+    }
+    write_text("sheet.csv", sheet->str);
+    for (int with_sheet = 1; with_sheet >= 0; with_sheet--) {
+        assert_run(0, "%s", with_sheet ? RUN_SHEET : RUN);
+        for (size_t i = 0; i < G_N_ELEMENTS(people); i++)
+            assert_grade(people[i].name, "score", people[i].score);
+    }
+}
+END_TEST
+
+START_TEST(an_older_moodle_gives_each_member_of_a_team_a_folder)
+{
+    set_assignment("lessons = 05");
+    write_text("work/A-Team-Ann Roe_1_assignsubmission_file/top_p.c", right);
+    write_text("work/A-Team-Bo Lee_2_assignsubmission_file/top_p.c", right);
+    write_text("sheet.csv", "Identifier,Full name,Group,Grade,Maximum grade\n"
+                            "Participant 1,Ann Roe,A-Team,,10\nParticipant 2,Bo Lee,A-Team,,10\n");
+    write_text("out/adjustments.csv", HEADER "A-Team,,-1,,,,\nBo Lee,,-2,,,,Private\n");
+    assert_run(0, RUN_SHEET);
+    ck_assert_str_eq(cell_in("gradebook.csv", "Ann Roe", "Grade"), "9");
+    ck_assert_str_eq(cell_in("gradebook.csv", "Bo Lee", "Grade"), "7");
+    assert_grade("Ann Roe", "group", "A-Team");
+    assert_run(1, "grep -q Private out/feedback/*Ann*");
+}
+END_TEST
+
+START_TEST(a_name_may_change_or_be_typed_plainly)
+{
+    canvas_class("");
+    assert_run(0, RUN_SHEET);
+    edit_text("sheet.csv", "Roe, Ann", "O'Núñez, Ann");
+    write_text("out/adjustments.csv",
+               HEADER "Ann O’Nunez,Lesson 5,-1,,,,\"So:\n\n- a\n- b(c)\"\nCy Wu,,,4,,,\n");
+    assert_run(0, RUN_SHEET);
+    assert_entered("1", "18");
+    assert_entered("5", "8");
+    assert_file_has("out/mail.csv", "So:\n\n- a\n'- b(c)");
+}
+END_TEST
+
+START_TEST(a_row_of_the_sheet_that_fits_two_submissions_names_neither)
+{
+    set_assignment("lessons = 05");
+    write_text("work/1-9 - Kim Lee - Jan 9, 2027 926 AM/top_p.c", right);
+    write_text("work/2-9 - Kim Lee - Jan 9, 2027 926 AM/top_p.c", right);
+    write_text("sheet.csv", "Username,Last Name,First Name,Cut Points Grade <Numeric MaxPoints:10>,"
+                            "End-of-Line Indicator\n#klee,Lee,Kim,,#\n");
+    write_text("out/adjustments.csv", HEADER "klee,,1,,,,\n");
+    assert_run(2, RUN_SHEET);
+    assert_has(output, "\"klee\" could be any of");
+}
+END_TEST
+
+START_TEST(a_number_that_a_student_mistyped_enters_nothing)
+{
+    canvas_class("");
+    write_text("export/submission_metadata.yml",
+               "submission_2:\n  :submitters:\n  - :name: Di Dunn\n    :sid: cy\n");
+    write_text("export/submission_2/top_p.c", right);
+    assert_run(2,
+               "\"$BIN/class\" grade --assignment=cut --out=out --from=export --sheet=sheet.csv");
+    assert_file_has("out/notes.csv", "the download says \"\"Di Dunn\"\"");
 }
 END_TEST
 
@@ -327,6 +430,7 @@ START_TEST(times_are_read_as_people_write_them)
                                        "18.01.2027 23.59",
                                        "18 Jan 2027",
                                        "18-Jan-27",
+                                       "2027年1月18日",
                                        "18-janv.-27",
                                        "18. Jänner 2027 um 23:59 Uhr",
                                        "18 de enero de 2027",
@@ -351,6 +455,12 @@ START_TEST(times_are_read_as_people_write_them)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(refused); i++)
         ck_assert_msg(!moment_parse(refused[i], assumed, NULL), "%s", refused[i]);
+
+    g_autoptr(GTimeZone) eastern = g_time_zone_new_identifier("America/New_York");
+    assumed.zone = eastern;
+    g_autoptr(GDateTime) moment = moment_parse("2027-01-18 5:59pm EST", assumed, NULL);
+    ck_assert(moment && g_date_time_to_unix(moment) == 1800313199);
+    ck_assert(!moment_parse("2027-07-18 5:59pm EST", assumed, NULL));
 }
 END_TEST
 
@@ -362,6 +472,11 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_unclear_row_stops_the_run);
     tcase_add_test(tests, canvas_has_no_times_so_no_days_are_deducted);
     tcase_add_test(tests, moodle_times_meet_the_late_rule);
+    tcase_add_loop_test(tests, moodles_own_deadlines_count_in_any_language, 0, 2);
+    tcase_add_test(tests, an_older_moodle_gives_each_member_of_a_team_a_folder);
+    tcase_add_test(tests, a_name_may_change_or_be_typed_plainly);
+    tcase_add_test(tests, a_row_of_the_sheet_that_fits_two_submissions_names_neither);
+    tcase_add_test(tests, a_number_that_a_student_mistyped_enters_nothing);
     tcase_add_test(tests, a_resubmission_that_was_not_downloaded_goes_to_review);
     tcase_add_test(tests, what_nothing_backs_is_pointed_out);
     tcase_add_test(tests, a_member_has_adjustments_of_their_own);

@@ -55,6 +55,7 @@ static const char *const files[] = {
     "group,members\nRed,leeann_1,2\nBlue,s3\n",
     "group,members\nRed,\"Ann Lee, Bo Roe\"\nBlue,\"Poé, Cy\"\n",
     "Name 1,Email 1,Name 2,Email 2\nAnn,alee@x.edu,Bo,broe@x.edu\nCy,cpoe@x.edu\n",
+    "student,section,team\nAnn Lee,A,Red\nBo Roe,B,Red\nCy Poé,A,Blue\n4,A,solo\n5,B,#N/A\n",
     "Group 1\tAnn Lee\tBo Roe\nGroup 2\tCy Poé\n",
 };
 
@@ -77,6 +78,9 @@ static const char *const refused[][2] = {
     {"Ann Lee,Red\nBo Roe,Red\n", "row 1: the first cell should be a group"},
     {"student,shoe size\nAnn Lee,9\nBo Roe,9\n", "has no column of groups"},
     {"student,Lab groups,Project groups\nAnn Lee,1,2\n", "several columns of groups"},
+    {"student,group\nAnn Lee,0\nBo Roe,0\nCy Poé,1\n", "row 3: \"0\" may mean no group"},
+    {"student,section,group\nAnn Lee,A,1\nBo Roe,A,1\ns3,B,1\ns4,B,1\n",
+     "\"1\" is in several sections"},
     {"group,student\nRed,Zed\n", "nobody in this file is in the download or the sheet"},
 };
 

@@ -176,12 +176,12 @@ START_TEST(people_are_matched_or_listed_and_never_guessed)
         CANVAS "\"Doe, Jane\",1,,,,@@\nBob,2,,br2,,@@\nCy,3,7,,,@@\nAl Li,4,,,,\nLi Al,5,,,,\n"
                "Two,6,,two,,\nOther,8,,,,\n",
         "UTF-8",
-        PEOPLE({FROM_FOLDERS, "jane-doe", "", STATE_GRADED},
-               {FROM_FOLDERS, "BR2", "", STATE_GRADED}, {FROM_GRADESCOPE, "C", "007", STATE_GRADED},
-               {FROM_FOLDERS, "Al Li", "", STATE_GRADED}, {FROM_FOLDERS, "6", "", STATE_GRADED},
-               {FROM_FOLDERS, "two", "", STATE_GRADED}, {FROM_MOODLE, "m", "8", STATE_GRADED},
-               {FROM_GRADESCOPE, "Other", "8", STATE_GRADED},
-               {FROM_CANVAS, "Other", "99", STATE_GRADED}),
+        PEOPLE(
+            {FROM_FOLDERS, "jane-doe", "", STATE_GRADED}, {FROM_FOLDERS, "BR2", "", STATE_GRADED},
+            {FROM_GRADESCOPE, "Cy", "007", STATE_GRADED}, {FROM_FOLDERS, "Al Li", "", STATE_GRADED},
+            {FROM_FOLDERS, "6", "", STATE_GRADED}, {FROM_FOLDERS, "two", "", STATE_GRADED},
+            {FROM_MOODLE, "m", "8", STATE_GRADED}, {FROM_GRADESCOPE, "Other", "8", STATE_GRADED},
+            {FROM_CANVAS, "Other", "99", STATE_GRADED}),
         "22.5", CANVAS "\"Doe, Jane\",1,,,,@@\nBob,2,,br2,,@@\nCy,3,7,,,@@\n");
     assert_has(note_about("Al Li"), "more than one row");
     assert_has(note_about("Two"), "more than one submission");

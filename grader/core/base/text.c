@@ -118,9 +118,12 @@ char *text_match(const char *text, const char *pattern)
 
 char *text_inert(const char *text)
 {
-    /* Also after a semicolon or a tab, where some spreadsheets start a new cell. */
-    return strpbrk(text, "=+-@") ? text_replace(text, "(^|[;\\t])(?=[\\s\"]*[-=+@])", "\\1'")
-                                 : g_strdup(text);
+    /* Also after a semicolon, a tab or a line's end, where some spreadsheets start a new cell. A
+     * bullet on a later line is left alone if it calls nothing, since a mail merge shows the mark.
+     */
+    static const char start[] = "(\\A(?=[\\s\"]*[-=+@])|[;\\t](?=[\\h\"]*[-=+@])|\\n(?=[\\h\"]*[-=+"
+                                "@])(?!\\h*- (?!.*(?:\\||\\w\\())))";
+    return strpbrk(text, "=+-@") ? text_replace(text, start, "\\1'") : g_strdup(text);
 }
 
 bool words_have(const GPtrArray *words, const char *word)
