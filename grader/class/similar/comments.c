@@ -119,9 +119,11 @@ static void read_comment(GHashTable *taught, const struct gap *gap, const char *
                               .part = gap->part};
         g_array_append_val(traits, trait);
     }
-    /* A comment that is largely the course's may be wholly so, in another release's wording. */
+    /* A comment that is largely the course's may be wholly so, in another release's wording. No
+     * stub has a comment of the // kind, so that must have more of the course in it. */
     guint own = traits->len - before;
-    if (own > 0 && (3 * own <= 2 * phrases || (!gap->in_function && is_heading(gap->start, end))))
+    if (own > 0 && (3 * own <= (gap->start[1] == '*' ? 2 : 1) * phrases ||
+                    (!gap->in_function && is_heading(gap->start, end))))
         g_array_set_size(traits, before);
 }
 

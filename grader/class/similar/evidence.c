@@ -63,7 +63,7 @@ static char *kinds_text(const struct pair *pair)
         if (parts)
             g_string_append_printf(text, "%s%s", text->len ? ", " : "", kind_words[kind]);
     }
-    return g_string_free(text, FALSE);
+    return g_string_free(text->len ? text : g_string_append(text, "ordinary choices"), FALSE);
 }
 
 char *evidence_table(const struct comparison *comparison)
@@ -101,15 +101,35 @@ static guint holders_of(GHashTable *shared, guint line)
     return GPOINTER_TO_UINT(g_hash_table_lookup(shared, GUINT_TO_POINTER(line)));
 }
 
-static bool is_near_shared(GHashTable *shared, guint line)
+/* Whether a line is near one that at most so many have. */
+static bool is_near_shared(GHashTable *shared, guint line, guint most)
 {
     for (guint other = line - MIN(line, LINES_AROUND); other <= line + LINES_AROUND; other++)
-        if (holders_of(shared, other))
+        if (holders_of(shared, other) && holders_of(shared, other) <= most)
             return true;
     return false;
 }
 
-/* The lines of a student's file that the other shares, with those around them. */
+/* A passage runs on into the lines around it, so take out those that the stub has. Returns the
+ * fewest holders of any line that is left, or 0. */
+static guint drop_stub_lines(GHashTable *shared, char *const *lines, const char *stub)
+{
+    g_autofree char *given = text_replace(stub, "\\h+", "");
+    guint fewest = 0;
+    for (guint line = 1; lines[line - 1]; line++) {
+        guint holders = holders_of(shared, line);
+        g_autofree char *bare = holders ? text_replace(lines[line - 1], "\\h+", "") : NULL;
+        g_autofree char *whole = bare ? g_strconcat("\n", bare, "\n", NULL) : NULL;
+        if (whole && strstr(given, whole))
+            g_hash_table_remove(shared, GUINT_TO_POINTER(line));
+        else if (whole && (!fewest || holders < fewest))
+            fewest = holders;
+    }
+    return fewest;
+}
+
+/* The lines of a student's file that the other shares, with those around them. If any are rare, the
+ * common ones are shown only near those. */
 static void add_excerpt(GString *page, const struct comparison *comparison, guint student,
                         guint other, guint lesson)
 {
@@ -123,9 +143,12 @@ static void add_excerpt(GString *page, const struct comparison *comparison, guin
              "<div><p class=\"small\"><bdi>%s</bdi> <code class=\"quiet\">files/%s/%s/%s</code>"
              "<pre class=\"excerpt\">",
              who->name, who->key, which->id, which->file);
+    guint fewest =
+        drop_stub_lines(shared, lines, grader_visible(comparison->run->grader, which, NULL)->stub);
+    guint most = fewest <= RING_MOST ? RING_MOST : G_MAXUINT;
     guint shown = 0, last = 0, line = 1;
     for (; lines[line - 1] && shown < LINES_SHOWN; line++) {
-        if (g_hash_table_size(shared) > 0 && !is_near_shared(shared, line))
+        if (fewest > 0 && !is_near_shared(shared, line, most))
             continue;
         if (last && last + 1 < line)
             html_add(page, "<span class=\"gap\">⋯</span>");
@@ -160,7 +183,8 @@ static void add_wrong_outputs(GString *page, const struct run *run, const struct
         if (function && parts >> i & 1)
             html_add(page,
                      "<details><summary>In both, <code>%s</code> gives the same wrong output and "
-                     "fails the same groups of cases</summary><pre>%s</pre></details>\n",
+                     "fails the same groups of cases. This is the "
+                     "verdict</summary><pre>%s</pre></details>\n",
                      name, function->finding.message);
     }
 }
@@ -177,11 +201,18 @@ static void add_pair(GString *page, const struct comparison *comparison, guint p
     for (guint i = 0; i < MIN(pair->matches->len, LESSONS_SHOWN); i++) {
         const struct lesson_match *match = match_at(pair, i);
         const struct lesson *lesson = run->lessons->pdata[match->lesson];
-        html_add(page,
-                 "<details%s><summary>%s %s: %.0f%% of the shorter file's own work is in the "
-                 "other. The rarest part is in %u submissions</summary>\n",
-                 i == 0 ? " open" : "", lesson->number, lesson->title, 100 * match->likeness.share,
-                 match->likeness.holders);
+        html_add(page, "<details%s><summary>%s %s: ", i == 0 ? " open" : "", lesson->number,
+                 lesson->title);
+        if (match->likeness.holders <= RING_MOST)
+            html_add(page,
+                     "%.0f%% of the shorter file's own work is in the other. The rarest part is in "
+                     "%u submissions</summary>\n",
+                     100 * match->likeness.share, match->likeness.holders);
+        else
+            html_add(
+                page,
+                "the same ordinary choices, of which the rarest is in %u submissions</summary>\n",
+                match->likeness.holders);
         add_wrong_outputs(page, run, pair, match);
         html_add(page, "<div class=\"sides\">\n");
         add_excerpt(page, comparison, pair->one, pair->other, match->lesson);
@@ -216,8 +247,11 @@ static void add_list(GString *page, const struct comparison *comparison)
     html_add(page,
              "<p class=\"quiet small\">Strength is the evidence as a multiple of the least that is "
              "listed; it is no probability. Pairs that are linked through a student have one ring "
-             "number. Below, a shaded line has something that both files have and the course does "
-             "not, and the number beside it says how many submissions have that.</p>\n");
+             "number. Below, a shaded line ends a run of code or words that both files have and "
+             "the course does "
+             "not. The number beside it says how many submissions have that run, and the shade is "
+             "dark if at most %d do.</p>\n",
+             RING_MOST);
 }
 
 static void add_cautions(GString *page, guint students)
@@ -232,8 +266,9 @@ static void add_cautions(GString *page, guint students)
         "<p><b>What it cannot show.</b> That anyone cheated, or who copied from whom. The same "
         "tutor, chatbot or web page, work together that you allowed, and one person under two "
         "names all look like this. Read the files and talk to both students first.%s</p>\n"
-        "<p><b>What it misses.</b> Copies of ordinary right answers, of a small part of a "
-        "file, or from outside the class; copies that were rewritten; and what more than about "
+        "<p><b>What it misses.</b> Copies of ordinary right answers, or from outside the class; "
+        "copies of a few lines, if the class is small or varied; copies that were rewritten; and "
+        "what more than about "
         "%d students, or a large part of the class, have in common.</p>\n",
         students < 30 ? " In a class this small, little is known of what is usual." : "",
         RING_MOST);

@@ -249,6 +249,32 @@ static double rarity(const struct entry *entry, guint measure)
                                : 2 / (entry->holders * (1 + crowding * crowding));
 }
 
+static guint medium_of(const struct holding *holding)
+{
+    return holding->kind == TRAIT_COMMENT ? IN_COMMENTS : IN_CODE;
+}
+
+/* Whether a trait is a passage or a wrong output, and not the sum of a whole function or a form. */
+static bool is_passage(const struct holding *holding)
+{
+    return (holding->line > 0 || holding->kind == TRAIT_BEHAVIOUR) && !holding->opening;
+}
+
+double index_solitary_bits(const struct trait_index *index, guint student, guint medium)
+{
+    double bits = 0;
+    for (guint lesson = 0; lesson < index->lessons; lesson++) {
+        const struct file *file = file_of(index, student, lesson);
+        for (guint32 at = file->start; at < file->end; at++) {
+            const struct holding *holding = holding_at(index, at);
+            if (entry_of(index, holding)->holders == 1 && medium_of(holding) == medium &&
+                is_passage(holding))
+                bits += holding->bits;
+        }
+    }
+    return bits;
+}
+
 static int compare_neighbours(const void *a, const void *b)
 {
     const struct neighbour *one = a, *other = b;
@@ -364,6 +390,20 @@ static void add_remark(struct likeness *likeness, const struct entry *entry, dou
         likeness->remarks += bits * rarity(entry, FOR_CLOSE);
 }
 
+static void add_rare_passage(struct likeness *likeness, const struct entry *entry, guint medium,
+                             double bits)
+{
+    if (!entry->loose)
+        likeness->confined[medium] += bits * sqrt(2.0 / entry->holders);
+    if (entry->loose || entry->holders > most_holders[FOR_FEW])
+        likeness->scattered[medium] += bits;
+}
+
+static double lesson_agreement(double odds)
+{
+    return log2(1 - LESSON_COPIED + LESSON_COPIED * odds);
+}
+
 struct likeness index_compare(struct trait_index *index, guint one, guint other, guint lesson)
 {
     struct likeness likeness = {0};
@@ -373,6 +413,7 @@ struct likeness index_compare(struct trait_index *index, guint one, guint other,
         return likeness;
     focus_on(index, one);
     struct overlap overlaps[VIEWS] = {0};
+    bool confined[PARTS] = {false};
     for (guint32 at = theirs->start; at < theirs->end; at++) {
         const struct holding *holding = holding_at(index, at);
         const struct holding *same = also_in(index, mine, holding);
@@ -383,20 +424,29 @@ struct likeness index_compare(struct trait_index *index, guint one, guint other,
             overlap_add(&overlaps[view], entry, same, holding);
         if (holding->kind == TRAIT_COMMENT && !holding->opening && !same->opening)
             add_remark(&likeness, entry, MIN(holding->bits, same->bits));
-        likeness.parts[holding->kind] |= 1U << holding->part;
+        if (entry->holders <= RING_MOST && is_passage(holding) && is_passage(same)) {
+            add_rare_passage(&likeness, entry, medium_of(holding), MIN(holding->bits, same->bits));
+            confined[holding->part] |= !entry->loose && medium_of(holding) == IN_CODE;
+            likeness.parts[holding->kind] |= 1U << holding->part;
+        }
         if (!likeness.holders || entry->holders < likeness.holders)
             likeness.holders = entry->holders;
     }
 
-    double odds = 1;
+    double odds = 1, ordinary_odds = 1;
     for (guint part = 0; part < PARTS; part++) {
-        double best = part == PART_OTHER; /* to differ in what no function needs says nothing */
+        double by_view[VIEWS];
+        /* To differ in what no function needs says nothing. */
         for (guint view = 0; view < VIEWS; view++)
-            best = fmax(best, part_odds(mine->parts[view][part], theirs->parts[view][part],
-                                        overlaps[view].parts[part], index->handed_in[lesson] - 1));
-        odds *= best;
+            by_view[view] =
+                fmax(part == PART_OTHER,
+                     part_odds(mine->parts[view][part], theirs->parts[view][part],
+                               overlaps[view].parts[part], index->handed_in[lesson] - 1));
+        odds *= fmax(by_view[WITH_COMMENTS], by_view[WITHOUT_COMMENTS]);
+        ordinary_odds *= confined[part] ? 1 : by_view[WITHOUT_COMMENTS];
     }
-    likeness.agreement = log2(1 - LESSON_COPIED + LESSON_COPIED * odds);
+    likeness.agreement = lesson_agreement(odds);
+    likeness.ordinary_agreement = lesson_agreement(ordinary_odds);
     for (guint view = 0; view < VIEWS && overlaps[view].bits > 0; view++) {
         const struct overlap *overlap = &overlaps[view];
         double of_mine = share_of(mine, view, overlap->bits);

@@ -46,6 +46,16 @@ enum {
     MEASURES
 };
 
+/* What a student does, wrong outputs included, and what they say. */
+enum {
+    IN_CODE,
+    IN_COMMENTS,
+    MEDIA
+};
+
+/* The bits of the passages in a student's work that nobody else has. */
+double index_solitary_bits(const struct trait_index *index, guint student, guint medium);
+
 /* How two students' files for one lesson compare. */
 struct likeness {
     /* In bits: how much likelier their choices are if one file came from the other than if both
@@ -58,10 +68,15 @@ struct likeness {
     /* In bits: the comments that they share, less for each other holder. Loose ones are those whose
      * holders do not all have the same code. */
     double remarks, loose_remarks;
-    bool same_code; /* also if neither has a file */
-    double share;   /* of the shorter file's own work */
-    guint holders;  /* of the rarest trait that they share; 0 if there is none */
-    /* For each kind of trait, a bit for each part in which they share one. */
+    /* In bits: the rare passages that they share. A confined one is only in files that have the
+     * same code, and counts less for each other holder. A scattered one is also in files that
+     * differ, or has more than a few holders. */
+    double confined[MEDIA], scattered[MEDIA];
+    double ordinary_agreement; /* in the code of the parts that have no confined code */
+    bool same_code;            /* also if neither has a file */
+    double share;              /* of the shorter file's own work */
+    guint holders;             /* of the rarest trait that they share; 0 if there is none */
+    /* For each kind of trait, a bit for each part in which they share a rare one. */
     guint parts[TRAIT_KEY];
 };
 

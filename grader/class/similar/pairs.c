@@ -1,9 +1,10 @@
-/* There are three ways onto the list. Two students may make the same choices in function after
+/* There are four ways onto the list. Two students may make the same choices in function after
  * function, though no one choice is rare: that is their agreement. Or they may share long passages
  * that hardly anyone else has. Or they may be twins, whose code is the same throughout: then less
- * will do, such as a remark that nobody else makes. Each has a bar, which rises with how alike this
- * class's students are anyway, since a tutor, a chatbot or a common background makes innocent work
- * alike. */
+ * will do, such as a remark that nobody else makes. Or they may share a short passage in a class
+ * that is so plain that hardly anything rare turns up by chance. Each has a bar, which rises with
+ * how alike this class's students are anyway, since a tutor, a chatbot or a common background makes
+ * innocent work alike. */
 #include "class/similar/pairs.h"
 
 #include <math.h>
@@ -21,11 +22,19 @@
 #define REMARKS_LEAST 20.0 /* about a sentence; PASSAGES_UNKNOWN is added here too */
 #define TWINS_LEAST 55.0   /* of passages, in two or more lessons together */
 
+#define MARK_LEAST 2.0 /* of confined passages */
+#define MARK_EVIDENCE_LEAST 5.0
+
+enum {
+    COUNTED_BITS = 128 /* anything longer is counted as this long */
+};
+
 struct candidate {
     guint one, other;
     double agreement;          /* -INFINITY if only one lesson was compared */
     double passages[MEASURES]; /* in the lesson that has most */
     bool twins;                /* with something rare in common */
+    bool marked;               /* by confined passages */
 };
 
 /* How alike a student is to others. */
@@ -33,6 +42,7 @@ struct pair_standing {
     double agreement, passages[MEASURES]; /* the most with anyone */
     double loose_remarks;                 /* likewise */
     double passages_apart;                /* the most with anyone who is not their twin */
+    double scattered[MEDIA];              /* the most with anyone */
     double crowd; /* the agreement with more people than a ring would have */
     bool agrees;  /* with someone, by enough to be listed */
 };
@@ -43,6 +53,8 @@ struct search {
     struct pair_standing *standings;
     GArray *candidates;
     double usual_agreement, usual_passages[MEASURES], usual_remarks, usual_apart;
+    /* How many students have at least so many bits in solitary passages, and in scattered ones. */
+    guint solitary[MEDIA][COUNTED_BITS + 1], scattered[MEDIA][COUNTED_BITS + 1];
 };
 
 guint *links_new(guint count)
@@ -102,7 +114,7 @@ static double add_candidate(struct search *search, guint one, guint other, guint
     struct pair_standing *mine = &search->standings[one], *theirs = &search->standings[other];
     bool whole = count == index_lessons(search->index);
     bool same_code = true;
-    double shared = 0;
+    double shared = 0, confined = 0, scattered[MEDIA] = {0};
     for (guint lesson = first; lesson < first + count; lesson++) {
         struct likeness likeness = index_compare(search->index, one, other, lesson);
         candidate.agreement += likeness.agreement;
@@ -111,7 +123,14 @@ static double add_candidate(struct search *search, guint one, guint other, guint
         same_code &= likeness.same_code;
         raise_standing(mine, &likeness);
         raise_standing(theirs, &likeness);
+        for (guint m = 0; m < MEDIA; m++) {
+            confined += likeness.confined[m];
+            scattered[m] += likeness.scattered[m];
+            mine->scattered[m] = fmax(mine->scattered[m], scattered[m]);
+            theirs->scattered[m] = fmax(theirs->scattered[m], scattered[m]);
+        }
     }
+    candidate.marked = confined > MARK_LEAST;
     candidate.twins = whole && same_code && shared > PASSAGES_IGNORED;
     if (whole && !same_code) {
         mine->passages_apart = fmax(mine->passages_apart, shared);
@@ -121,7 +140,7 @@ static double add_candidate(struct search *search, guint one, guint other, guint
         candidate.agreement = -INFINITY;
     mine->agreement = fmax(mine->agreement, candidate.agreement);
     theirs->agreement = fmax(theirs->agreement, candidate.agreement);
-    if (candidate.agreement >= AGREEMENT_LEAST || candidate.twins ||
+    if (candidate.agreement >= AGREEMENT_LEAST || candidate.twins || candidate.marked ||
         fmax(candidate.passages[FOR_CLOSE], candidate.passages[FOR_RING]) > PASSAGES_IGNORED)
         g_array_append_val(search->candidates, candidate);
     return candidate.agreement;
@@ -151,14 +170,20 @@ static void add_candidates(struct search *search, guint student)
     }
 }
 
+/* How much of two students' agreement their class's habits can explain. */
+static double habits_allowance(const struct search *search, guint one, guint other)
+{
+    double crowd = fmax(search->standings[one].crowd, search->standings[other].crowd);
+    /* By chance alone, a student's closest match agrees by nearly log2(size). */
+    return 3 * fmax(0, fmax(search->usual_agreement, crowd) - fmax(0, log2(search->size) - 3));
+}
+
 static double agreement_bar(const struct search *search, guint one, guint other)
 {
     double size = search->size;
-    double crowd = fmax(search->standings[one].crowd, search->standings[other].crowd);
-    /* By chance alone, a student's closest match agrees by nearly log2(size). */
-    double habits = fmax(0, fmax(search->usual_agreement, crowd) - fmax(0, log2(size) - 3));
     double chance = fmax(AGREEMENT_LEAST, log2(size * (size - 1) / 2) + AGREEMENT_MARGIN);
-    return chance + 3 * habits + AGREEMENT_PER_LESSON * (index_lessons(search->index) - 1);
+    return chance + habits_allowance(search, one, other) +
+           AGREEMENT_PER_LESSON * (index_lessons(search->index) - 1);
 }
 
 /* Take as usual what a third of the class reaches in agreement, a fifth of the rest in passages
@@ -203,6 +228,47 @@ static void find_usual_apart(struct search *search)
     search->usual_apart = largest_after(passages, search->size / 200 * 2);
 }
 
+static void count_up_to(guint counts[COUNTED_BITS + 1], double bits)
+{
+    for (guint i = 0; i <= COUNTED_BITS && i <= bits; i++)
+        counts[i]++;
+}
+
+static guint count_from(const guint counts[COUNTED_BITS + 1], double bits)
+{
+    return counts[(guint)fmin(ceil(bits), COUNTED_BITS)];
+}
+
+static void count_rare_passages(struct search *search)
+{
+    for (guint i = 0; i < index_students(search->index); i++)
+        for (guint m = 0; m < MEDIA; m++) {
+            count_up_to(search->solitary[m], index_solitary_bits(search->index, i, m));
+            count_up_to(search->scattered[m], search->standings[i].scattered[m]);
+        }
+}
+
+/* The strength of a pair's confined passages. Each student who has nearly as long a passage
+ * scattered shows that such things are shared by chance. One who has it alone does so only as far
+ * as the pair's agreement in everything else could be chance too. */
+static double mark_strength(const struct search *search, const double confined[MEDIA],
+                            double agreement)
+{
+    double size = log2(search->size);
+    double evidence = -INFINITY;
+    agreement = fmin(agreement, size);
+    for (guint m = 0; m < MEDIA; m++) {
+        double bits = confined[m] - 2 * search->usual_passages[FOR_CLOSE];
+        double rivals = count_from(search->scattered[m], 0.7 * confined[m]) +
+                        count_from(search->solitary[m], confined[m] / 2) / exp2(fmax(agreement, 0));
+        /* A class cannot show that anything is rarer than one in its size. */
+        if (bits > MARK_LEAST)
+            evidence = fmax(evidence, fmin(bits / 2, size - 1) - log2(1 + rivals));
+    }
+    evidence += agreement - log2(index_lessons(search->index)) / 2;
+    return 0.5 + 0.5 * evidence / MARK_EVIDENCE_LEAST;
+}
+
 /* If even a few in this class make one remark on different code, a remark must be much longer than
  * theirs to count. So it must where many have whole answers in common. */
 static double remarks_bar(const struct search *search)
@@ -236,6 +302,7 @@ static struct pair judge(const struct search *search, guint one, guint other)
                         .matches = g_array_new(FALSE, FALSE, sizeof(struct lesson_match))};
     double bar = agreement_bar(search, one, other);
     double by_agreement = 0, by_passages = 0, by_remarks = 0, shared = 0;
+    double confined[MEDIA] = {0}, ordinary = 0;
     guint lessons_shared = 0;
     bool same_code = true;
     for (guint lesson = 0; lesson < index_lessons(search->index); lesson++) {
@@ -247,9 +314,15 @@ static struct pair judge(const struct search *search, guint one, guint other)
         by_passages += passages;
         by_remarks += remarks;
         shared += likeness.passages[FOR_CLOSE];
+        for (guint m = 0; m < MEDIA; m++)
+            confined[m] += likeness.confined[m];
+        ordinary += likeness.ordinary_agreement;
         lessons_shared += likeness.holders > 0;
         same_code &= likeness.same_code;
         struct lesson_match match = {lesson, likeness, fmax(fmax(agreement, passages), remarks)};
+        match.strength =
+            fmax(match.strength,
+                 (likeness.confined[IN_CODE] + likeness.confined[IN_COMMENTS]) / PASSAGES_LEAST);
         if (match.strength > 0 && likeness.holders > 0)
             g_array_append_val(pair.matches, match);
     }
@@ -261,6 +334,8 @@ static struct pair judge(const struct search *search, guint one, guint other)
     /* To be twins in one lesson alone is too often chance. */
     if (same_code && lessons_shared > 1)
         pair.strength = fmax(pair.strength, shared / fmax(TWINS_LEAST, 2.5 * search->usual_apart));
+    ordinary = fmin(ordinary, fmax(0, ordinary - habits_allowance(search, one, other)));
+    pair.strength = fmax(pair.strength, mark_strength(search, confined, ordinary));
     return pair;
 }
 
@@ -302,6 +377,7 @@ GArray *pairs_find(struct trait_index *index)
         add_candidates(&search, i);
     find_usual(&search);
     find_usual_apart(&search);
+    count_rare_passages(&search);
 
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(struct pair));
     g_array_set_clear_func(pairs, clear_pair);
@@ -311,7 +387,7 @@ GArray *pairs_find(struct trait_index *index)
         guint one = candidate->one, other = candidate->other;
         size_t both = (size_t)MIN(one, other) * students + MAX(one, other);
         if ((candidate->agreement < agreement_bar(&search, one, other) && !candidate->twins &&
-             passages_strength(&search, candidate->passages) == 0) ||
+             !candidate->marked && passages_strength(&search, candidate->passages) == 0) ||
             !g_hash_table_add(judged, GSIZE_TO_POINTER(both)))
             continue;
         struct pair pair = judge(&search, one, other);

@@ -140,6 +140,7 @@ static void read_code(struct reading *reading, const GArray *code, guint8 part)
             return;
     reading->code[part] += whole;
     guint before = RUN;
+    const struct token *novel = NULL; /* where the code last left the course's */
     for (guint i = 0; i < code->len; i++) {
         guint64 hashes[RUN];
         hash_runs(code, i, hashes);
@@ -147,7 +148,7 @@ static void read_code(struct reading *reading, const GArray *code, guint8 part)
         while (known > 0 && !taught_has(reading->taught, hashes[known - 1]))
             known--;
         if (known < RUN) {
-            const struct token *novel = symbols[i - MIN(known, i)].token;
+            novel = known > before && novel ? novel : symbols[i].token;
             float bits = known > before ? BITS_OF_GOING_ON : bits_by_length[known];
             bits += known == 0 ? bits_of_digits(novel) : 0;
             add_trait(reading->traits,
