@@ -26,7 +26,8 @@ struct entry {
     guint32 postings;    /* the position of its first holders among all the postings */
     guint32 in_focus;    /* its position + 1 among the holdings, if the student in focus has it */
     guint32 code;        /* that of its first holder's file */
-    bool loose;          /* whether another holder's file has other code */
+    bool scattered;      /* whether another holder's file has other code */
+    bool loose;          /* whether it is scattered, or on code that much of the class has */
 };
 
 /* A trait in one file. */
@@ -143,7 +144,8 @@ static void hold(struct trait_index *index, guint student, guint32 code, const s
         return;
     if (!entry->last_holder)
         entry->code = code;
-    entry->loose |= entry->code != code;
+    entry->scattered |= entry->code != code;
+    entry->loose = entry->scattered;
     entry->holders +=
         !entry->last_holder || index->parties[entry->last_holder - 1] != index->parties[student];
     entry->last_holder = student + 1;
@@ -393,9 +395,9 @@ static void add_remark(struct likeness *likeness, const struct entry *entry, dou
 static void add_rare_passage(struct likeness *likeness, const struct entry *entry, guint medium,
                              double bits)
 {
-    if (!entry->loose)
+    if (!entry->scattered)
         likeness->confined[medium] += bits * sqrt(2.0 / entry->holders);
-    if (entry->loose || entry->holders > most_holders[FOR_FEW])
+    if (entry->scattered || entry->holders > most_holders[FOR_FEW])
         likeness->scattered[medium] += bits;
 }
 
@@ -426,7 +428,7 @@ struct likeness index_compare(struct trait_index *index, guint one, guint other,
             add_remark(&likeness, entry, MIN(holding->bits, same->bits));
         if (entry->holders <= RING_MOST && is_passage(holding) && is_passage(same)) {
             add_rare_passage(&likeness, entry, medium_of(holding), MIN(holding->bits, same->bits));
-            confined[holding->part] |= !entry->loose && medium_of(holding) == IN_CODE;
+            confined[holding->part] |= !entry->scattered && medium_of(holding) == IN_CODE;
             likeness.parts[holding->kind] |= 1U << holding->part;
         }
         if (!likeness.holders || entry->holders < likeness.holders)

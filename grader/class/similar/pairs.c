@@ -327,6 +327,9 @@ static struct pair judge(const struct search *search, guint one, guint other)
             g_array_append_val(pair.matches, match);
     }
     g_array_sort(pair.matches, compare_matches);
+    /* Among many students, some two agree in much and yet not in all. */
+    if (!same_code && confined[IN_CODE] + confined[IN_COMMENTS] < PASSAGES_IGNORED)
+        by_agreement *= 0.8;
     /* The two rest partly on the same lines, so the lesser counts by half. */
     pair.strength = fmax(by_agreement, by_passages) + fmax(0, fmin(by_agreement, by_passages)) / 2;
     if (same_code)

@@ -145,6 +145,7 @@ START_TEST(a_remark_counts_between_twins_unless_remarks_go_round)
         TWINS,
         OTHER_CODE,
         ALL_ALIKE,
+        ALL_ALIKE_AND_REMARKED,
         GOING_ROUND,
         STUDENTS = 100
     };
@@ -152,11 +153,38 @@ START_TEST(a_remark_counts_between_twins_unless_remarks_go_round)
         g_auto(GStrv) files = g_new0(char *, STUDENTS + 1);
         files[0] = remarked(remark, 0);
         files[1] = remarked(remark, trial == OTHER_CODE);
-        for (guint i = 2; i < STUDENTS; i++)
-            files[i] = remarked(trial == GOING_ROUND && i < 4 ? going_round : "",
-                                trial == ALL_ALIKE ? 0 : i);
+        for (guint i = 2; i < STUDENTS; i++) {
+            g_autofree char *own = g_strdup_printf("a%u b%u c%u d%u e%u f%u", i, i, i, i, i, i);
+            files[i] = remarked(trial == GOING_ROUND && i < 4     ? going_round
+                                : trial == ALL_ALIKE_AND_REMARKED ? own
+                                                                  : "",
+                                trial == ALL_ALIKE || trial == ALL_ALIKE_AND_REMARKED ? 0 : i);
+        }
         g_autoptr(GArray) pairs = pairs_among(taught, lessons, files, STUDENTS);
-        ck_assert_msg(pairs->len == (trial == TWINS), "trial %u lists %u", trial, pairs->len);
+        ck_assert_msg(pairs->len == (trial == TWINS || trial == ALL_ALIKE), "trial %u lists %u",
+                      trial, pairs->len);
+    }
+}
+END_TEST
+
+/* One odd line is enough where nobody else has any, and not where many have their own. */
+START_TEST(a_short_passage_counts_only_in_a_plain_class)
+{
+    choose("05");
+    g_autofree char *solution = read_text("solutions/05-top-p/top_p.c");
+    enum {
+        STUDENTS = 500
+    };
+    for (guint odd = 2; odd <= 60; odd += 58) {
+        g_auto(GStrv) files = g_new0(char *, STUDENTS + 1);
+        for (guint i = 0; i < STUDENTS; i++) {
+            g_autofree char *line = g_strdup_printf("largest = probs[n * %u %% n]", MAX(i, 1) + 12);
+            GString *file = g_string_new(solution);
+            g_string_replace(file, "largest = probs[0]", i < odd ? line : "largest = probs[0]", 1);
+            files[i] = g_string_free(file, FALSE);
+        }
+        g_autoptr(GArray) pairs = pairs_among(taught, lessons, files, STUDENTS);
+        ck_assert_uint_eq(pairs->len, odd == 2);
     }
 }
 END_TEST
@@ -290,6 +318,7 @@ Suite *test_suite(void)
     tcase_add_test(ranking, what_the_course_or_a_form_says_is_no_evidence);
     tcase_add_test(ranking, a_ring_with_one_file_counts_nearly_as_a_pair);
     tcase_add_test(ranking, a_remark_counts_between_twins_unless_remarks_go_round);
+    tcase_add_test(ranking, a_short_passage_counts_only_in_a_plain_class);
     tcase_add_test(ranking, twins_in_two_lessons_do_not_hide_each_other_in_a_small_class);
     tcase_add_test(ranking, an_earlier_release_is_no_evidence);
     tcase_add_test(ranking, planted_copies_are_the_whole_list);
