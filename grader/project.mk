@@ -14,7 +14,7 @@ MAKEFLAGS += -j$(shell expr "$$(getconf _NPROCESSORS_ONLN)" + 1)
 endif
 
 # Every package is asked for at once, before any part asks for its own.
-test: ## Run the project's own tests
+test: ## Run the project's own tests; ALL=1 adds the slower sweeps
 	@sh grader/setup/packages.sh student debug coverage live instructor archive site xml cxx cmake unzip export git
 	@$(MAKE) run-tests
 
@@ -22,12 +22,13 @@ test: ## Run the project's own tests
 $(TEST_RUNS): %.run: % programs
 	@env -u CK_RUN_SUITE -u CK_RUN_CASE -u CK_INCLUDE_TAGS -u CK_EXCLUDE_TAGS -u CK_FORK \
 	    -u MAKEFLAGS -u MAKELEVEL -u MFLAGS -u NEXTOK_INSTALL -u LC_ALL LC_COLLATE=C \
+	    NEXTOK_SWEEPS=$(if $(VARIANT)$(call switch,all,ALL),yes,no) \
 	    $< > $<.log 2>&1; status=$$?; cat $<.log; exit $$status
 
 # The browser also works the page of make watch.
 test-site: $B/bin/grader $(GRADING)
 
-test-sanitize: ## Run the project's tests under ASan and UBSan
+test-sanitize: ## Run the project's tests and sweeps under ASan and UBSan
 	@$(MAKE) test VARIANT=sanitize
 
 coverage-project: | $(call needs,coverage) ## Show which lines of lib/ and grader/ the tests reach

@@ -26,7 +26,7 @@ takes.help              :=
 takes.clean             :=
 takes.programs          :=
 # In a handout, which has no tests of the project, this is make grade.
-takes.test               = $(if $(TESTS),$(checking),$(takes.grade))
+takes.test               = $(if $(TESTS),$(checking) ALL,$(takes.grade))
 
 takes.lesson            := NAME
 takes.tables            := LESSON

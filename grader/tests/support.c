@@ -106,6 +106,11 @@ static void remove_course(void)
     g_clear_pointer(&snapshot, g_free);
 }
 
+bool sweeping(void)
+{
+    return g_strcmp0(g_getenv("NEXTOK_SWEEPS"), "yes") == 0;
+}
+
 TCase *add_course_case(Suite *suite, const char *name)
 {
     TCase *tests = tcase_create(name);

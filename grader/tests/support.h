@@ -10,6 +10,9 @@
 /* Each test program defines this; support.c has main. */
 Suite *test_suite(void);
 
+/* Whether to run the sweeps too: the tests that repeat a check over every lesson or every step. */
+bool sweeping(void);
+
 /* Add a test case with room for a slow machine, whose tests each start in a clean scratch course.
  * They find there what the case's unchecked fixtures have added, and nothing of another test's. */
 TCase *add_course_case(Suite *suite, const char *name);

@@ -244,7 +244,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, coverage_names_the_lines_not_reached);
     tcase_add_loop_test(tests, debug_and_coverage_read_a_file_as_the_grader_does, 0,
                         G_N_ELEMENTS(editors));
-    tcase_add_test(tests, hidden_cases_reach_all_of_each_solution);
+    if (sweeping())
+        tcase_add_test(tests, hidden_cases_reach_all_of_each_solution);
     TCase *hard = add_course_case(suite, "the hard way");
     tcase_add_test(hard, the_hard_way_leaves_comments_and_prototypes);
     return suite;

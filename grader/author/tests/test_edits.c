@@ -252,7 +252,8 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("edits");
     TCase *tests = add_course_case(suite, "chosen edits");
-    tcase_add_test(tests, new_words_in_every_set_leave_no_former_one);
+    if (sweeping())
+        tcase_add_test(tests, new_words_in_every_set_leave_no_former_one);
     tcase_add_test(tests, a_point_that_fails_names_the_set_and_its_need);
     tcase_add_test(tests, a_short_path_may_finish_with_the_end_token);
     tcase_add_loop_test(tests, a_stale_line_is_named, 0, G_N_ELEMENTS(typed));

@@ -309,6 +309,7 @@ Suite *test_suite(void)
                         G_N_ELEMENTS(strangers));
     TCase *course = add_course_case(suite, "beside the compiler");
     tcase_add_test(course, random_arithmetic_gives_what_the_compiler_gives);
-    tcase_add_test(course, the_lessons_answers_behave_as_when_compiled);
+    if (sweeping())
+        tcase_add_test(course, the_lessons_answers_behave_as_when_compiled);
     return suite;
 }

@@ -150,9 +150,11 @@ START_TEST(a_whole_handout_holds_no_answer_and_grades)
     assert_run(0, "cd whole && make test");
     assert_has(output, " 0 of ");
     assert_has(output, "visible cases only");
-    assert_run(0, "cd whole && cp -R ../solutions answers && make grade FROM=answers STRICT=1");
+    assert_run(0, "cd whole && cp -R ../solutions answers && make grade FROM=answers STRICT=1 %s",
+               sweeping() ? "" : "LESSON=01,14");
     assert_run(0, "cd whole && make submit LESSON=01 && test -f build/submission.zip");
-    assert_run(0, "cd whole && make generate FROM=answers SEED=1 DATA=story");
+    if (sweeping())
+        assert_run(0, "cd whole && make generate FROM=answers SEED=1 DATA=story");
 }
 END_TEST
 

@@ -336,7 +336,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_later_release_may_have_other_keys_and_another_layout);
     tcase_add_test(tests, the_earliest_handouts_reach_the_latest);
 #ifdef __linux__
-    tcase_add_test(tests, an_update_that_is_killed_at_any_step_can_be_finished);
+    if (sweeping())
+        tcase_add_test(tests, an_update_that_is_killed_at_any_step_can_be_finished);
     tcase_add_test(tests, a_handout_that_is_killed_is_completed_by_the_next);
 #endif
     tcase_add_test(tests, a_write_removes_abandoned_drafts_and_no_others);
