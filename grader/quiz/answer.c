@@ -112,7 +112,6 @@ static void note_value(struct answer *answer, const struct shown *shown, size_t 
 {
     enum type type = shown->arg->type;
     double number = answer->last = value_number(shown->value, type, i);
-    answer->values++;
     if (type == TYPE_DOUBLE)
         g_array_append_val(answer->numbers, number);
     else
@@ -266,9 +265,4 @@ bool answer_is_between(const struct answer *answer, const struct answer *lower,
         between = fabs(number_of(lower, i) + number_of(higher, i) - 2 * x) < least_gap(x, x) / 2;
     }
     return between;
-}
-
-double answer_size(const struct answer *answer)
-{
-    return answer->values == 1 ? answer->last : (double)answer->html->len;
 }

@@ -9,8 +9,7 @@ typedef struct answer {
     GString *html;
     GString *exact;        /* the values in it that are not doubles */
     GArray *numbers;       /* those that are, before they were rounded for print */
-    size_t values;         /* how many there are of both kinds */
-    double last;           /* the last of them */
+    double last;           /* the last value of either kind */
     bool printable;        /* false if an output is missing, unset, not finite or implausible */
     bool inputs[MAX_ARGS]; /* which of the inputs it shows */
 } Answer;
@@ -36,9 +35,6 @@ bool answers_are_apart(const struct answer *a, const struct answer *b);
  * higher. If it does not, the input is at a boundary. */
 bool answer_is_between(const struct answer *answer, const struct answer *lower,
                        const struct answer *higher);
-
-/* What a guesser would sort options by: the value if there is just one, or else the length. */
-double answer_size(const struct answer *answer);
 
 /* Append a number with so many decimals. Outside C code, its minus sign is a real one. */
 void html_add_number(GString *html, double number, int decimals, bool as_c);

@@ -11,7 +11,8 @@ DEFINE_SCHEMA(item_schema, struct item, {"stem", TEXT_AT(struct item, stem)},
 DEFINE_SCHEMA(bank_schema, struct bank, {"name", TEXT_AT(struct bank, name)},
               {"title", TEXT_AT(struct bank, title)},
               {"shows_code", FLAG_AT(struct bank, shows_code)},
-              {"draws", INT_AT(struct bank, draws)},
+              {"draws", INT_AT(struct bank, draws)}, {"guessed", NUMBER_AT(struct bank, guessed)},
+              {"guessed_by", TEXT_AT(struct bank, guessed_by)},
               {"items", RECORDS_AT(struct bank, items, item_schema)});
 
 GPtrArray *quiz_order(const struct quiz *quiz, guint version)

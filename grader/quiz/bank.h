@@ -22,7 +22,9 @@ struct bank {
     char *name;  /* plain: "05-top-p/nucleus" */
     char *title; /* plain: the lesson's */
     bool shows_code;
-    int draws; /* of inputs, with those that were thrown away */
+    int draws;        /* of inputs, with those that were thrown away */
+    double guessed;   /* the share of them that the best blind rule gets right */
+    char *guessed_by; /* plain: what that rule ranks the options by */
     GPtrArray *items;
 };
 

@@ -2,7 +2,9 @@
 
 #include "core/base/text.h"
 #include "quiz/answer.h"
+#include "quiz/balance.h"
 #include "quiz/chance.h"
+#include "quiz/changes.h"
 #include "quiz/inputs.h"
 #include "quiz/listing.h"
 #include "quiz/wording.h"
@@ -10,11 +12,10 @@
 #include <math.h>
 
 enum {
-    MAX_DRAWS = 3000, /* for one version */
-    /* How many usable draws may be passed over because they are like earlier versions, and because
-     * their right option stands where it has often stood among the sorted ones. */
-    PATIENCE_WITH_REPEATS = 20,
-    PATIENCE_WITH_RANKS = 10
+    MAX_DRAWS = 3000,           /* for one version */
+    PATIENCE_WITH_REPEATS = 20, /* usable draws that may be passed over as like earlier versions */
+    PATIENCE_WITH_GUESSES = 20, /* and those that are compared, if each helps the blind rules */
+    FAULTS_COMPARED = 4         /* more would leave some of the faults unasked */
 };
 
 /* An input must be this far from any boundary: four times what rounding to two decimals moves it.
@@ -26,7 +27,7 @@ enum verdict {
     DRAW_USABLE,
     DRAW_FAILED, /* with an error */
     DRAW_REPEATED,
-    DRAW_WORN_RANK,
+    DRAW_NO_BETTER, /* against the blind rules than an earlier draw */
     DRAW_UNPRINTABLE,
     DRAW_ALIKE,
     DRAW_AT_BOUNDARY,
@@ -46,21 +47,41 @@ struct drawer {
     struct listings *listings;
     struct wording wording; /* for inputs of this shape */
     char *shape;
-    GHashTable *stems; /* of the versions so far */
+    GHashTable *stems;    /* of the versions so far */
+    GHashTable *subjects; /* and their listings */
     char *last_answer;
-    guint ranks[OPTIONS]; /* how often the right option was the smallest, and so on */
+    GHashTable *wins; /* how many of them each result has been the answer to */
+    struct balance balance;
+    GHashTable *changes; /* for each faulty listing so far, its struct changes */
     /* The version that is being drawn. */
     struct listing *subject; /* the code whose result it is about */
     int counts[VERDICTS];    /* of its draws so far */
     bool scarce;             /* usable draws are so few that the next one will do */
+    double excess_to_beat;   /* that of its best draw so far */
     GError **error;
 };
+
+/* One draw of a version. */
+typedef struct draft {
+    struct item *item;
+    struct offer offer;
+    char *stem;   /* without a fault's results */
+    char *answer; /* NULL for a fault */
+} Draft;
+
+static void draft_clear(struct draft *draft)
+{
+    record_free(draft->item);
+    g_free(draft->stem);
+    g_free(draft->answer);
+    *draft = (struct draft){0};
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 
 /* A listing, and what it gives. */
 struct candidate {
     const struct listing *listing;
     struct answer *answer;
-    double size;
 };
 
 static void candidate_free(void *data)
@@ -154,39 +175,16 @@ static void add_result_choice(const struct drawer *drawer, struct item *item,
     add_choice(item, result->answer->html->str, right, lead, mistake);
 }
 
-/* The rank by size of the first of the results; OPTIONS if any two are too close. */
-static guint rank_of_first(const struct candidate *const *results)
+static bool results_are_apart(guint a, guint b, const void *data)
 {
-    guint rank = 0;
-    for (size_t i = 1; i < OPTIONS; i++) {
-        rank += results[i]->size < results[0]->size;
-        for (size_t j = 0; j < i; j++)
-            if (!answers_are_apart(results[i]->answer, results[j]->answer))
-                return OPTIONS;
-    }
-    return rank;
+    const GPtrArray *results = data;
+    const struct candidate *first = results->pdata[a], *second = results->pdata[b];
+    return answers_are_apart(first->answer, second->answer);
 }
 
-/* Choose wrong results to go with the right one, which is first, so that it gets the rank that it
- * has had least. Returns that rank, or OPTIONS if there are too few that differ. */
-static guint choose_results(const struct drawer *drawer, const GPtrArray *results,
-                            const struct candidate **chosen)
+static guint wins_of(const struct drawer *drawer, const char *answer)
 {
-    G_STATIC_ASSERT(OPTIONS == 4);
-    void **all = results->pdata;
-    guint best = OPTIONS;
-    for (guint a = 1; a < results->len; a++)
-        for (guint b = a + 1; b < results->len; b++)
-            for (guint c = b + 1; c < results->len; c++) {
-                const struct candidate *tried[OPTIONS] = {all[0], all[a], all[b], all[c]};
-                guint rank = rank_of_first(tried);
-                if (rank < OPTIONS &&
-                    (best == OPTIONS || drawer->ranks[rank] < drawer->ranks[best])) {
-                    best = rank;
-                    memcpy(chosen, tried, sizeof tried);
-                }
-            }
-    return best;
+    return GPOINTER_TO_UINT(g_hash_table_lookup(drawer->wins, answer));
 }
 
 /* The listings, with the subject first and the mistakes in a random order. */
@@ -209,20 +207,11 @@ static bool is_repeat(const struct drawer *drawer, const struct answer *stem,
             g_strcmp0(drawer->last_answer, answer->html->str) == 0);
 }
 
-/* Whether over a third of the versions have had the right option at this rank. */
-static bool is_worn_rank(const struct drawer *drawer, guint rank)
-{
-    guint others = 0;
-    for (size_t other = 0; other < OPTIONS; other++)
-        others += other == rank ? 0 : drawer->ranks[other];
-    return 2 * drawer->ranks[rank] > others && !drawer->scarce &&
-           drawer->counts[DRAW_WORN_RANK] < PATIENCE_WITH_RANKS;
-}
-
 /* The options of "work out the result" and "say what this code gives". */
 static enum verdict offer_results(struct drawer *drawer, const struct test *test,
-                                  const struct answer *stem, struct item *item)
+                                  const struct answer *stem, struct draft *draft)
 {
+    g_autoptr(Looks) looks = looks_new(stem->html->str);
     g_autoptr(GPtrArray) listings = shuffled_listings(drawer);
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(candidate_free);
     FOR_EACH (struct listing, listing, listings) {
@@ -233,29 +222,21 @@ static enum verdict offer_results(struct drawer *drawer, const struct test *test
             return DRAW_UNPRINTABLE;
         if (!answer->printable)
             continue;
-        /* Equal sizes are put in a random order. */
-        struct candidate result = {
-            listing, answer, answer_size(answer) + 1e-6 * nt_rng_uniform(&drawer->generator->rng)};
+        looks_add_result(looks, answer->html->str, wins_of(drawer, answer->html->str));
+        struct candidate result = {listing, g_steal_pointer(&answer)};
         g_ptr_array_add(results, g_memdup2(&result, sizeof result));
-        answer = NULL;
     }
-    const struct candidate *chosen[OPTIONS];
-    guint rank = choose_results(drawer, results, chosen);
-    if (rank == OPTIONS)
+    if (!balance_choose(&drawer->balance, looks, results_are_apart, results, &draft->offer))
         return DRAW_ALIKE;
-    const struct answer *right = chosen[0]->answer;
-    if (is_worn_rank(drawer, rank))
-        return DRAW_WORN_RANK;
+    const struct answer *right = ((const struct candidate *)results->pdata[0])->answer;
+    if (draft->offer.excess >= drawer->excess_to_beat)
+        return DRAW_NO_BETTER;
     if (is_repeat(drawer, stem, right))
         return DRAW_REPEATED;
-    enum verdict verdict = check_boundaries(drawer, drawer->subject, test, stem, right);
-    if (verdict != DRAW_USABLE)
-        return verdict;
     for (size_t i = 0; i < OPTIONS; i++)
-        add_result_choice(drawer, item, chosen[i]);
-    drawer->ranks[rank]++;
-    record_set(&drawer->last_answer, right->html->str);
-    return DRAW_USABLE;
+        add_result_choice(drawer, draft->item, results->pdata[draft->offer.options[i]]);
+    draft->answer = g_strdup(right->html->str);
+    return check_boundaries(drawer, drawer->subject, test, stem, right);
 }
 
 static void add_change(struct item *item, size_t line, const struct listing *source,
@@ -270,11 +251,59 @@ static void add_change(struct item *item, size_t line, const struct listing *sou
                mistake);
 }
 
+/* The changes that could be offered with a faulty listing. */
+static struct changes *changes_of(const struct drawer *drawer, const struct listing *faulty)
+{
+    struct changes *changes = g_hash_table_lookup(drawer->changes, faulty);
+    if (!changes) {
+        changes = changes_new(drawer->listings, faulty);
+        g_hash_table_insert(drawer->changes, (void *)faulty, changes);
+    }
+    return changes;
+}
+
+/* Whether the faulty listing is plainly still wrong with the changed line of another. */
+static enum verdict check_change(const struct drawer *drawer, const struct test *test,
+                                 const struct answer *stem, const struct answer *right,
+                                 const struct listing *other)
+{
+    struct listing *changed = listing_with_line(drawer->listings, drawer->subject, other);
+    g_autoptr(Answer) answer = run_listing(drawer, changed, test, &test->call);
+    if (!answer)
+        return DRAW_FAILED;
+    if (!answer->printable || !answers_are_apart(answer, right))
+        return DRAW_ALIKE;
+    /* Nor may a change come right by settling a tie the other way. */
+    return check_boundaries(drawer, changed, test, stem, answer);
+}
+
+/* The best offer whose wrong changes are all wrong on these inputs. Each has to be compiled, so
+ * only those that are chosen are run. */
+static enum verdict choose_changes(const struct drawer *drawer, const struct test *test,
+                                   const struct answer *stem, const struct answer *right,
+                                   struct offer *offer)
+{
+    const struct changes *changes = changes_of(drawer, drawer->subject);
+    guint32 barred = 0, passed = 1;
+    while (changes_choose(changes, &drawer->balance, barred, offer)) {
+        enum verdict verdict = DRAW_USABLE;
+        for (size_t i = 1; i < OPTIONS && verdict == DRAW_USABLE; i++) {
+            guint option = offer->options[i];
+            if (!(passed >> option & 1))
+                verdict = check_change(drawer, test, stem, right, changes->sources->pdata[option]);
+            *(verdict == DRAW_USABLE ? &passed : &barred) |= 1U << option;
+        }
+        if (verdict == DRAW_USABLE || verdict == DRAW_FAILED)
+            return verdict;
+    }
+    return DRAW_ALIKE;
+}
+
 /* The options of "find the faulty line". Any line could be rewritten to make up for another, so
  * each option also says what its line should be. It can then be run, and only the right one may
  * work. */
 static enum verdict offer_changes(struct drawer *drawer, const struct test *test,
-                                  const struct answer *stem, struct item *item, GString *symptom)
+                                  const struct answer *stem, struct draft *draft, GString *symptom)
 {
     struct listing *faulty = drawer->subject, *solution = drawer->listings->all->pdata[0];
     g_autoptr(Answer) wrong = run_listing(drawer, faulty, test, &test->call);
@@ -288,32 +317,27 @@ static enum verdict offer_changes(struct drawer *drawer, const struct test *test
     if (is_repeat(drawer, stem, right))
         return DRAW_REPEATED;
 
-    add_change(item, faulty->changed, solution, faulty->mistake);
-    g_autoptr(GPtrArray) listings = shuffled_listings(drawer);
-    for (guint i = 2; i < listings->len && item->choices->len < OPTIONS; i++) {
-        const struct listing *other = listings->pdata[i];
-        struct listing *changed = listing_with_line(drawer->listings, faulty, other);
-        g_autoptr(Answer) answer = run_listing(drawer, changed, test, &test->call);
-        if (!answer)
-            return DRAW_FAILED;
-        if (!answer->printable || !answers_are_apart(answer, right))
-            continue;
-        /* Nor may a change come right by settling a tie the other way. */
-        enum verdict verdict = check_boundaries(drawer, changed, test, stem, answer);
-        if (verdict != DRAW_USABLE)
-            return verdict;
-        add_change(item, other->changed, other, other->mistake);
+    enum verdict verdict = check_boundaries(drawer, solution, test, stem, right);
+    if (verdict == DRAW_USABLE)
+        verdict = check_boundaries(drawer, faulty, test, stem, wrong);
+    if (verdict == DRAW_USABLE)
+        verdict = choose_changes(drawer, test, stem, right, &draft->offer);
+    if (verdict != DRAW_USABLE)
+        return verdict;
+
+    add_change(draft->item, faulty->changed, solution, faulty->mistake);
+    for (size_t i = 1; i < OPTIONS; i++) {
+        const struct listing *other =
+            changes_of(drawer, faulty)->sources->pdata[draft->offer.options[i]];
+        add_change(draft->item, other->changed, other, other->mistake);
     }
-    if (item->choices->len < OPTIONS)
-        return DRAW_ALIKE;
     g_string_append_printf(symptom,
-                           "<p class=\"got\">As it is: %s</p>\n"
-                           "<p class=\"expected\">As it should be: %s</p>\n"
-                           "<p>These results need no checking. One line is faulty. Which change "
+                           "<p class=\"got\">As written: %s</p>\n"
+                           "<p class=\"expected\">Once mended: %s</p>\n"
+                           "<p>Take these two results as given. One line is faulty. Which change "
                            "mends the function?</p>\n",
                            wrong->html->str, right->html->str);
-    enum verdict verdict = check_boundaries(drawer, solution, test, stem, right);
-    return verdict == DRAW_USABLE ? check_boundaries(drawer, faulty, test, stem, wrong) : verdict;
+    return DRAW_USABLE;
 }
 
 /* The wording depends only on the lengths of the inputs, which seldom change. */
@@ -347,55 +371,107 @@ static bool write_stem(const struct drawer *drawer, const struct test *test, str
     return true;
 }
 
-static enum verdict try_draw(struct drawer *drawer, struct item *item)
+static enum verdict try_draw(struct drawer *drawer, struct draft *draft)
 {
     g_autorecord struct test *test =
         inputs_draw(drawer->generator, drawer->question, drawer->error);
     g_autoptr(Answer) stem = answer_new();
     if (!test || !update_wording(drawer, test) || !write_stem(drawer, test, stem))
         return DRAW_FAILED;
-    g_ptr_array_set_size(item->choices, 0);
+    draft->item = record_new(&item_schema);
     g_autoptr(GString) symptom = g_string_new(NULL);
     enum verdict verdict = drawer->question->kind == QUESTION_FAULT
-                               ? offer_changes(drawer, test, stem, item, symptom)
-                               : offer_results(drawer, test, stem, item);
+                               ? offer_changes(drawer, test, stem, draft, symptom)
+                               : offer_results(drawer, test, stem, draft);
     if (verdict == DRAW_USABLE) {
-        record_printf(&item->stem, "%s%s", stem->html->str, symptom->str);
-        g_hash_table_add(drawer->stems, g_strdup(stem->html->str));
-        chance_shuffle(&drawer->generator->rng, item->choices, 0);
+        record_printf(&draft->item->stem, "%s%s", stem->html->str, symptom->str);
+        draft->stem = g_strdup(stem->html->str);
     }
     return verdict;
 }
 
-/* Code is any of the listings, and a fault any of the mistakes, but never the version before's. */
-static void choose_subject(struct drawer *drawer)
+/* Of a few faults at random, the one whose options would do least for the blind rules. */
+static struct listing *choose_fault(const struct drawer *drawer, const GPtrArray *shuffled)
+{
+    struct listing *best = shuffled->pdata[0];
+    double least = INFINITY;
+    for (guint i = 0; i < MIN(FAULTS_COMPARED, shuffled->len); i++) {
+        struct offer offer;
+        if (changes_choose(changes_of(drawer, shuffled->pdata[i]), &drawer->balance, 0, &offer) &&
+            offer.excess < least) {
+            least = offer.excess;
+            best = shuffled->pdata[i];
+        }
+    }
+    return best;
+}
+
+/* Code is any of the listings, and a fault any of the mistakes, but never the version before's.
+ * Each has a turn before any has a second, so that a check finds one that cannot be asked about. */
+static struct listing *choose_subject(const struct drawer *drawer)
 {
     const GPtrArray *all = drawer->listings->all;
     enum question_kind kind = drawer->question->kind;
-    const struct listing *before = drawer->subject;
-    size_t first = kind == QUESTION_FAULT;
     if (kind == QUESTION_RESULT)
-        drawer->subject = all->pdata[0];
-    while (kind != QUESTION_RESULT && drawer->subject == before)
-        drawer->subject =
-            all->pdata[first + random_below(&drawer->generator->rng, all->len - first)];
+        return all->pdata[0];
+    guint first = kind == QUESTION_FAULT;
+    bool all_asked = g_hash_table_size(drawer->subjects) == all->len - first;
+    g_autoptr(GPtrArray) fit = g_ptr_array_new();
+    for (guint i = first; i < all->len; i++)
+        if (all_asked ? all->pdata[i] != drawer->subject
+                      : !g_hash_table_contains(drawer->subjects, all->pdata[i]))
+            g_ptr_array_add(fit, all->pdata[i]);
+    chance_shuffle(&drawer->generator->rng, fit, 0);
+    return kind == QUESTION_FAULT ? choose_fault(drawer, fit) : fit->pdata[0];
+}
+
+static void add_version(struct drawer *drawer, struct draft *draft, struct bank *bank)
+{
+    balance_add(&drawer->balance, &draft->offer);
+    g_hash_table_add(drawer->stems, g_steal_pointer(&draft->stem));
+    g_hash_table_add(drawer->subjects, drawer->subject);
+    record_set(&drawer->last_answer, draft->answer);
+    if (draft->answer)
+        g_hash_table_insert(drawer->wins, g_strdup(draft->answer),
+                            GUINT_TO_POINTER(wins_of(drawer, draft->answer) + 1));
+    chance_shuffle(&drawer->generator->rng, draft->item->choices, 0);
+    g_ptr_array_add(bank->items, g_steal_pointer(&draft->item));
+}
+
+/* Other inputs give other results to choose from, but a fault has the same changes on all. */
+static bool is_settled(const struct drawer *drawer, const struct draft *best)
+{
+    int compared = drawer->counts[DRAW_USABLE] + drawer->counts[DRAW_NO_BETTER];
+    return best->item && (best->offer.excess <= 0 || drawer->question->kind == QUESTION_FAULT ||
+                          compared >= PATIENCE_WITH_GUESSES || drawer->scarce);
 }
 
 static bool draw_item(struct drawer *drawer, struct bank *bank)
 {
-    struct item *item = record_new(&item_schema);
-    g_ptr_array_add(bank->items, item);
-    choose_subject(drawer);
+    drawer->subject = choose_subject(drawer);
+    drawer->excess_to_beat = INFINITY;
     int *counts = memset(drawer->counts, 0, sizeof drawer->counts);
     enum verdict commonest = DRAW_ALIKE;
-    for (int draws = 0; draws < MAX_DRAWS; draws++) {
+    g_auto(Draft) best = {0};
+    for (int draws = 0; draws < MAX_DRAWS && !is_settled(drawer, &best); draws++) {
         drawer->scarce = draws > MAX_DRAWS / 3;
-        enum verdict verdict = try_draw(drawer, item);
-        bank->draws++;
-        if (verdict == DRAW_USABLE || verdict == DRAW_FAILED)
-            return verdict == DRAW_USABLE;
+        g_auto(Draft) draft = {0};
+        enum verdict verdict = try_draw(drawer, &draft);
+        bank->draws += !best.item;
+        if (verdict == DRAW_FAILED)
+            return false;
         if (++counts[verdict] > counts[commonest] && verdict_reasons[verdict])
             commonest = verdict;
+        if (verdict == DRAW_USABLE) {
+            draft_clear(&best);
+            best = draft;
+            draft = (struct draft){0};
+            drawer->excess_to_beat = best.offer.excess;
+        }
+    }
+    if (best.item) {
+        add_version(drawer, &best, bank);
+        return true;
     }
     const struct mistake *mistake = drawer->subject->mistake;
     return fail_with(drawer->error, "none of %d draws can be asked%s%s. In most, %s", MAX_DRAWS,
@@ -413,12 +489,22 @@ struct bank *bank_draw(struct generator *generator, const struct lesson *lesson,
     bank->shows_code = question->kind != QUESTION_RESULT;
     g_autoptr(Listings) listings = listings_new(generator->solver, lesson, question, error);
     g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct drawer drawer = {generator, question, listings, .stems = stems, .error = error};
+    g_autoptr(GHashTable) subjects = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) wins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) changes = g_hash_table_new_full(NULL, NULL, NULL, changes_free);
+    struct drawer drawer = {
+        generator,    question,           listings,      .stems = stems, .subjects = subjects,
+        .wins = wins, .changes = changes, .error = error};
+    chance_seed(&generator->rng, seed, bank->name, G_MAXUINT); /* a stream that no version has */
+    balance_start(&drawer.balance, &generator->rng);
     bool fine = listings != NULL;
     for (guint version = 0; fine && version < versions; version++) {
         chance_seed(&generator->rng, seed, bank->name, version);
         fine = draw_item(&drawer, bank);
     }
+    enum measure measure = MEASURE_LENGTH;
+    bank->guessed = balance_best_total(&drawer.balance, &measure) / versions;
+    record_set(&bank->guessed_by, measure_names[measure]);
     wording_clear(&drawer.wording);
     g_free(drawer.shape);
     g_free(drawer.last_answer);

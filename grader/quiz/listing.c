@@ -42,6 +42,23 @@ static bool find_changed_line(struct listing *listing, const struct listing *sol
            fail_with(error, "a fault must change exactly one line, and add or remove none");
 }
 
+/* The edits of a question's own mistake are looked for in its function alone. */
+static char *mistaken_source(const struct question *question, const char *solution,
+                             const struct mistake *mistake, GError **error)
+{
+    if (!records_find(question->own_mistakes, mistake->id))
+        return source_with_mistake(solution, mistake, error);
+    g_autofree char *plain = source_plain(solution);
+    g_autofree char *function = source_function(plain, question->function_name);
+    const char *code = g_str_has_prefix(function, "/*") ? strstr(function, "*/") + 2 : function;
+    g_autofree char *edited = source_with_mistake(code, mistake, error);
+    if (!edited)
+        return NULL;
+    GString *source = g_string_new(plain);
+    g_string_replace(source, code, edited, 1);
+    return g_string_free(source, FALSE);
+}
+
 static bool add_listing(struct listings *listings, const char *solution,
                         const struct mistake *mistake, GError **error)
 {
@@ -50,7 +67,7 @@ static bool add_listing(struct listings *listings, const char *solution,
     g_ptr_array_add(listings->all, listing);
     listing->mistake = mistake;
     listing->source =
-        mistake ? source_with_mistake(solution, mistake, error) : source_plain(solution);
+        mistake ? mistaken_source(question, solution, mistake, error) : source_plain(solution);
     if (!listing->source)
         return false;
     g_autofree char *function = source_function(listing->source, question->function_name);

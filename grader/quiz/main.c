@@ -16,6 +16,9 @@
 
 #define STYLE_FILE "grader/quiz/quiz.css"
 
+/* A share of the usual versions that a blind rule does not reach by luck. */
+#define GUESSABLE 0.5
+
 enum {
     USUAL_VERSIONS = 30,
     MAX_VERSIONS = 1000,
@@ -226,11 +229,16 @@ static int command_write(struct grader *grader, const struct settings *settings)
 /* Returns whether the lesson's questions are fine. */
 static bool print_drawn(const struct lesson *lesson, const struct drawn *drawn)
 {
-    FOR_EACH (const struct bank, bank, drawn->banks)
+    FOR_EACH (const struct bank, bank, drawn->banks) {
         if (bank->draws > SCARCE * USUAL_VERSIONS)
             printf("note  %s: only one draw in %d can be asked; vary its inputs more, or list more "
                    "mistakes\n",
                    bank->name, bank->draws / USUAL_VERSIONS);
+        if (bank->guessed > GUESSABLE)
+            printf("note  %s: ranking the options by %s finds the answer in %.0f%% of versions; "
+                   "give it more mistakes that differ in this\n",
+                   bank->name, bank->guessed_by, 100 * bank->guessed);
+    }
     if (*drawn->problem)
         printf("FAIL  %s\n", drawn->problem);
     else if (drawn->banks->len)

@@ -20,21 +20,27 @@ static DEFINE_SCHEMA(rounding_schema, struct rounding, {"arg", TEXT_AT(struct ro
                      {"most", NUMBER_AT(struct rounding, most), MEMBER_NULLABLE},
                      {"total", NUMBER_AT(struct rounding, total), MEMBER_NULLABLE, 0.001, 1000});
 
-static DEFINE_SCHEMA_WITH(question_schema, struct question, clear_question,
-                          {"id", TEXT_AT(struct question, id), MEMBER_NEEDED},
-                          {"kind", CHOICE_AT(struct question, kind, kind_names), MEMBER_NEEDED},
-                          {"function", TEXT_AT(struct question, function_name), MEMBER_NEEDED},
-                          {"text", TEXT_AT(struct question, text), MEMBER_NEEDED},
-                          {"answer", TEXT_AT(struct question, answer), MEMBER_FILLED},
-                          {"args", JSON_AT(struct question, args), MEMBER_NEEDED},
-                          {"names", JSON_AT(struct question, names)},
-                          {"table", JSON_AT(struct question, table)},
-                          {"supply", JSON_AT(struct question, supply)},
-                          {"round", NAMED_AT(struct question, roundings, rounding_schema)},
-                          {"mistakes", TEXTS_AT(struct question, mistake_ids), MEMBER_NEEDED,
-                           OPTIONS - 1, 12},
-                          {"least", NUMBER_AT(struct question, least), MEMBER_NULLABLE},
-                          {"most", NUMBER_AT(struct question, most), MEMBER_NULLABLE});
+static DEFINE_SCHEMA(own_mistake_schema, struct mistake,
+                     {"id", TEXT_AT(struct mistake, id), MEMBER_NEEDED},
+                     {"explanation", TEXT_AT(struct mistake, explanation), MEMBER_NEEDED},
+                     {"edits", JSON_AT(struct mistake, edits), MEMBER_NEEDED});
+
+static DEFINE_SCHEMA_WITH(
+    question_schema, struct question, clear_question,
+    {"id", TEXT_AT(struct question, id), MEMBER_NEEDED},
+    {"kind", CHOICE_AT(struct question, kind, kind_names), MEMBER_NEEDED},
+    {"function", TEXT_AT(struct question, function_name), MEMBER_NEEDED},
+    {"text", TEXT_AT(struct question, text), MEMBER_NEEDED},
+    {"answer", TEXT_AT(struct question, answer), MEMBER_FILLED},
+    {"args", JSON_AT(struct question, args), MEMBER_NEEDED},
+    {"names", JSON_AT(struct question, names)}, {"table", JSON_AT(struct question, table)},
+    {"supply", JSON_AT(struct question, supply)},
+    {"round", NAMED_AT(struct question, roundings, rounding_schema)},
+    {"mistakes", TEXTS_AT(struct question, mistake_ids), .most = MOST_MISTAKES},
+    {"own_mistakes", RECORDS_AT(struct question, own_mistakes, own_mistake_schema),
+     .most = MOST_MISTAKES},
+    {"least", NUMBER_AT(struct question, least), MEMBER_NULLABLE},
+    {"most", NUMBER_AT(struct question, most), MEMBER_NULLABLE});
 
 struct quiz_file {
     GPtrArray *questions;
@@ -56,8 +62,17 @@ static bool find_mistakes(struct question *question, const GPtrArray *known, GEr
             return fail_with(error, "the mistake %s is listed twice", id);
         g_ptr_array_add(question->mistakes, record_copy(mistake));
     }
-    return question->kind != QUESTION_FAULT || question->mistakes->len >= OPTIONS ||
-           fail_with(error, "a fault needs %d mistakes, one for each option", OPTIONS);
+    FOR_EACH (const struct mistake, mistake, question->own_mistakes) {
+        if (records_find(known, mistake->id) || records_find(question->mistakes, mistake->id))
+            return fail_with(error, "there is already a mistake called %s", mistake->id);
+        if (json_array_size(mistake->edits) == 0)
+            return fail_with(error, "%s needs \"edits\": a list of length 1 or more", mistake->id);
+        g_ptr_array_add(question->mistakes, record_copy(mistake));
+    }
+    if (question->kind == QUESTION_FAULT && question->mistakes->len < OPTIONS)
+        return fail_with(error, "a fault needs %d mistakes, one for each option", OPTIONS);
+    return question->mistakes->len >= OPTIONS - 1 ||
+           fail_with(error, "it needs %d mistakes, one for each wrong option", OPTIONS - 1);
 }
 
 static bool check_roundings(const struct question *question, GError **error)

@@ -7,7 +7,8 @@
 #define QUIZ_FILE "quiz.json"
 
 enum {
-    OPTIONS = 4 /* of every question */
+    OPTIONS = 4,       /* of every question */
+    MOST_MISTAKES = 12 /* from mistakes.json, and as many of its own */
 };
 
 enum question_kind {
@@ -29,13 +30,14 @@ struct question {
     enum question_kind kind;
     char *text, *answer;
     json_t *args, *names, *table, *supply;
-    GPtrArray *roundings;   /* of struct rounding */
-    GPtrArray *mistake_ids; /* of texts */
-    double least, most;     /* of a plausible option's numbers; NaN for no limit */
+    GPtrArray *roundings;    /* of struct rounding */
+    GPtrArray *mistake_ids;  /* of texts */
+    GPtrArray *own_mistakes; /* of struct mistake: those that only this question has */
+    double least, most;      /* of a plausible option's numbers; NaN for no limit */
     /* Set by questions_read. */
     const struct function *function;
     struct recipe *recipe;
-    GPtrArray *mistakes; /* of struct mistake, one for each id */
+    GPtrArray *mistakes; /* of struct mistake: one for each id, then its own */
 };
 
 /* A lesson's checked questions, none if it has no such file; NULL on failure. */

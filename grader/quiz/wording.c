@@ -164,8 +164,8 @@ bool wording_make(const struct question *question, const struct test *test, stru
     GString *inputs = g_string_new(NULL), *closing = g_string_new(asked);
     if (question->kind == QUESTION_CODE)
         g_string_append(closing,
-                        "<p>This code may or may not have a mistake, and a mistake need not show "
-                        "on these inputs. What does it give, exactly as it is written?</p>\n");
+                        "<p>The code may have a mistake, which need not show on these inputs. "
+                        "What does it give, as written?</p>\n");
     bool fine = (!question->table || add_table(inputs, question->table, test, error)) &&
                 (!question->supply || add_supplied(closing, question->supply, error));
     if (!is_result)

@@ -53,6 +53,14 @@ static char *evaluate(const char *path, const char *expression)
 
 #define ANY(name) "*[local-name()='" name "']"
 
+/* Two options on one line would point to it. */
+static void assert_changes_are_on_different_lines(const char *sheets)
+{
+    g_autofree char *shared = text_match(sheets, "<li>(Line \\d+ ).*\\n(?:<li>.*\\n)*<li>\\1");
+    assert_has(sheets, "<li>Line ");
+    ck_assert_msg(!shared, "two options change %s", shared);
+}
+
 START_TEST(the_four_files_agree_and_the_sheets_hold_no_answer)
 {
     assert_run(0, WRITE "--out='a quiz' --versions=4");
@@ -65,6 +73,7 @@ START_TEST(the_four_files_agree_and_the_sheets_hold_no_answer)
     const char *const secrets[] = {"You ", "known mistake", "crossing", "<!--", "/* 1", "/*!"};
     for (size_t i = 0; i < G_N_ELEMENTS(secrets); i++)
         assert_lacks(sheets, secrets[i]);
+    assert_changes_are_on_different_lines(sheets);
 
     const char *moodle = "a quiz/moodle.xml";
     assert_xpath(moodle, "count(/quiz/question[@type='category'])", "3");
@@ -227,6 +236,7 @@ static const char *const bad_edits[][3] = {
     {"\"step\": 0.05, \"vary\"", "\"step\": 0.5, \"vary\"",
      "6 numbers of probs cannot add up to 1"},
     {"\"answer\"", "\"supply\": {\"log\": [0]}, \"answer\"", "at which it is finite"},
+    {"\"total-starts-at-p\"", "\"never-adds-up\"", "already a mistake called never-adds-up"},
     {"\"kind\": \"result\"", "\"kind\": \"code\"", "top-p also shows the code of top_p_mask"},
 };
 
@@ -252,6 +262,20 @@ START_TEST(a_question_that_always_sits_on_a_boundary_is_refused)
 }
 END_TEST
 
+START_TEST(a_question_that_can_be_guessed_is_noted)
+{
+    write_text(QUESTIONS,
+               "{\"format\": 1, \"questions\": [{\"id\": \"same\", \"kind\": \"result\","
+               "\"function\": \"min_p_mask\", \"text\": \"{probs} at {ratio}?\","
+               "\"answer\": \"{keep}\", \"args\": {\"probs\": [0.5, 0.3, 0.2],"
+               "\"ratio\": 0.5}, \"mistakes\": [\"fixed-bar\", \"keeps-those-under-the-bar\","
+               "\"divides-by-the-largest\"]}]}");
+    assert_run(0, QUIZ "check --lesson=05");
+    assert_has(output, "05-top-p/same: ranking the options by");
+    assert_has(output, "in 100% of versions");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("quiz");
@@ -265,5 +289,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_bad_setting_writes_nothing);
     tcase_add_loop_test(tests, a_flaw_in_the_file_is_named, 0, G_N_ELEMENTS(bad_edits));
     tcase_add_test(tests, a_question_that_always_sits_on_a_boundary_is_refused);
+    tcase_add_test(tests, a_question_that_can_be_guessed_is_noted);
     return suite;
 }
