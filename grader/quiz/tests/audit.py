@@ -3,6 +3,7 @@
 It shares no code with the generator, and reads only quiz.html, key.html and the constants of
 quiz.json. It compiles the code as it is printed, and runs it on the numbers as they are printed,
 under each of paper.py's ways to round. Every way must lead to the key's option and to no other.
+Then guessers.py sits them without working anything out, and must get little more than chance.
 """
 import argparse
 import copy
@@ -20,6 +21,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import guessers
 import importers
 import paper
 
@@ -166,27 +168,28 @@ def spoilt(item):
     return wrong_key, twin
 
 
-def guesses(items):
-    """The marks of each way to guess that needs no knowledge of the lesson. Ties share a mark."""
-    def size(option):
-        numbers = re.findall(r"-?[\d.]+", plain(option))
-        return float(numbers[0]) if len(numbers) == 1 and "Line" not in option else len(plain(option))
+def guess(name, sittings):
+    kind = sittings[0].kind
+    return guessers.Bank(name, kind, [(list(map(plain, s.item.options)), plain(s.item.stem),
+                                       s.listing if kind == "fault" else None, s.item.right) for s in sittings])
 
-    marks = Counter()
-    for item in items:
-        marks["ABCD"[item.right]] += 1
-        sizes = [size(option) for option in item.options]
-        for rank, name in enumerate(["smallest", "second smallest", "second largest", "largest"]):
-            marks[name] += (sizes[item.right] == sorted(sizes)[rank]) / sizes.count(sizes[item.right])
-    return marks
+
+def giveaway(sittings):
+    """A question's versions with the right option always the longest, which the guessers have to find."""
+    padded = [copy.copy(sitting) for sitting in (sittings * 100)[:100]]
+    for sitting in padded:
+        sitting.item = copy.deepcopy(sitting.item)
+        sitting.item.options[sitting.item.right] += " " * 200
+    return padded
 
 
 def audit(lesson_id, program, settings):
     questions = {f"{lesson_id}/{question['id']}": question for question in
                  json.loads(Path("solutions", lesson_id, "quiz.json").read_text())["questions"]}
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([program, "write", f"--out={folder}", f"--lesson={lesson_id}", *settings],
-                       check=True, stdout=subprocess.DEVNULL)
+        if subprocess.run([program, "write", f"--out={folder}", f"--lesson={lesson_id}", *settings],
+                          stdout=subprocess.DEVNULL).returncode:
+            return [f"{lesson_id}, as a whole: its quiz could not be written"], []
         items = list(read_items(folder))
         sittings = [Sitting(item, questions[item.name]) for item in items]
         listings = defaultdict(set)
@@ -198,9 +201,21 @@ def audit(lesson_id, program, settings):
         for flawed in (flawed for item in items[:len(questions)] for flawed in spoilt(item)):
             if not any(Sitting(flawed, questions[flawed.name]).problems(lesson)):
                 problems.append(f"{flawed.name}: the audit missed a planted flaw")
-    banks = {name: [item for item in items if item.name == name] for name in questions}
-    return problems, {name: (len(bank), len({item.stem for item in bank}), guesses(bank))
-                      for name, bank in banks.items()}
+    banks = {name: [sitting for sitting in sittings if sitting.item.name == name] for name in questions}
+    problems += [f"{name}: the guessers missed a planted giveaway" for name, bank in banks.items()
+                 if not any(guessers.problems([guess(name, giveaway(bank))]))]
+    return problems, [(guess(name, bank), len({s.item.stem for s in bank})) for name, bank in banks.items()]
+
+
+def print_guesses(banks, different):
+    for bank in banks:
+        rule, rate = bank.best()
+        print(f"{bank.name:30} {bank.kind:6} {different[bank.name]:5} different   best blind rule {rate:4.0%} ({rule})")
+    for kind, group in {**guessers.by_kind(banks), "all": banks}.items():
+        rates = guessers.mean_rates(group)
+        best = max(rates, key=rates.get)
+        coached = f"; {guessers.COACHED} {rates[guessers.COACHED]:.1%}" if guessers.COACHED in rates else ""
+        print(f"{kind:6} {len(rates)} rules get {min(rates.values()):.1%} to {rates[best]:.1%} ({best}){coached}")
 
 
 def enter_scratch_course(folder):
@@ -226,24 +241,27 @@ def main():
     if not lessons:
         sys.exit(f"No lesson with questions has {options.lesson} in its name.")
     settings = [f"--versions={options.versions}", f"--seed={options.seed}"]
-    problems, total, marks = [], 0, Counter()
+    problems, banks, different = [], [], {}
     with tempfile.TemporaryDirectory() as folder:
         enter_scratch_course(folder)
         with ProcessPoolExecutor() as pool:
             for job in [pool.submit(audit, lesson, options.program, settings) for lesson in lessons]:
-                found, banks = job.result()
-                for name, (count, different, guessed) in banks.items():
-                    way, best = guessed.most_common(1)[0]
-                    print(f"{name:30} {different:5} different   best blind guess {best / count:4.0%} ({way})", flush=True)
-                    total += count
-                    marks += guessed
+                found, sat = job.result()
+                banks += [bank for bank, _ in sat]
+                different |= {bank.name: count for bank, count in sat}
                 problems += found
-        subprocess.run([options.program, "write", "--out=out", "--versions=3", f"--lesson={' '.join(lessons)}"],
+        if not banks:
+            sys.exit("No quiz could be written.")
+        written = sorted({bank.name.split("/")[0] for bank in banks})
+        subprocess.run([options.program, "write", "--out=out", "--versions=3", f"--lesson={' '.join(written)}"],
                        check=True, stdout=subprocess.DEVNULL)
         problems += importers.problems("out", list(read_items("out")))
-    print("Blind guesses:", ", ".join(f"{way} {mark / total:.1%}" for way, mark in sorted(marks.items())))
+    guessers.coach_all(banks)
+    print_guesses(banks, different)
+    problems += guessers.problems(banks)
+    total, rates = sum(bank.count for bank in banks), guessers.mean_rates(banks)
     problems += [f"{letter} is right too often or too seldom" for letter in "ABCD"
-                 if abs(marks[letter] - total / 4) > 5 * math.sqrt(total * 3 / 16)]
+                 if abs(rates[f"letter {letter}"] - 1 / 4) > 5 * math.sqrt(3 / 16 / total)]
     for name, count in Counter(problem.split(",")[0] for problem in problems).items():
         print("FAIL ", next(problem for problem in problems if problem.split(",")[0] == name), f"({count} in all)")
     print(f"{total} questions sat, {len(problems)} problems")
