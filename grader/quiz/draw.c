@@ -13,6 +13,7 @@
 
 enum {
     MAX_DRAWS = 3000,           /* for one version */
+    FIXED_DRAWS = 3,            /* if no input varies, so that all are alike */
     PATIENCE_WITH_REPEATS = 20, /* usable draws that may be passed over as like earlier versions */
     PATIENCE_WITH_GUESSES = 20, /* and those that are compared, if each helps the blind rules */
     FAULTS_COMPARED = 4         /* more would leave some of the faults unasked */
@@ -446,6 +447,14 @@ static bool is_settled(const struct drawer *drawer, const struct draft *best)
                           compared >= PATIENCE_WITH_GUESSES || drawer->scarce);
 }
 
+static int most_draws(const struct question *question)
+{
+    FOR_EACH (const struct input, input, question->recipe->args)
+        if (input_varies(question, input))
+            return MAX_DRAWS;
+    return FIXED_DRAWS;
+}
+
 static bool draw_item(struct drawer *drawer, struct bank *bank)
 {
     drawer->subject = choose_subject(drawer);
@@ -453,8 +462,9 @@ static bool draw_item(struct drawer *drawer, struct bank *bank)
     int *counts = memset(drawer->counts, 0, sizeof drawer->counts);
     enum verdict commonest = DRAW_ALIKE;
     g_auto(Draft) best = {0};
-    for (int draws = 0; draws < MAX_DRAWS && !is_settled(drawer, &best); draws++) {
-        drawer->scarce = draws > MAX_DRAWS / 3;
+    int most = most_draws(drawer->question);
+    for (int draws = 0; draws < most && !is_settled(drawer, &best); draws++) {
+        drawer->scarce = draws > most / 3;
         g_auto(Draft) draft = {0};
         enum verdict verdict = try_draw(drawer, &draft);
         bank->draws += !best.item;
@@ -474,7 +484,7 @@ static bool draw_item(struct drawer *drawer, struct bank *bank)
         return true;
     }
     const struct mistake *mistake = drawer->subject->mistake;
-    return fail_with(drawer->error, "none of %d draws can be asked%s%s. In most, %s", MAX_DRAWS,
+    return fail_with(drawer->error, "none of %d draws can be asked%s%s. In most, %s", most,
                      mistake ? " about " : "", mistake ? mistake->id : "",
                      verdict_reasons[commonest]);
 }
