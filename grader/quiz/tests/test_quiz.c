@@ -236,7 +236,7 @@ static const char *const bad_edits[][3] = {
     {"\"step\": 0.05, \"vary\"", "\"step\": 0.5, \"vary\"",
      "6 numbers of probs cannot add up to 1"},
     {"\"answer\"", "\"supply\": {\"log\": [0]}, \"answer\"", "at which it is finite"},
-    {"\"total-starts-at-p\"", "\"never-adds-up\"", "already a mistake called never-adds-up"},
+    {"\"starts-with-the-worst\"", "\"never-adds-up\"", "already a mistake called never-adds-up"},
     {"\"kind\": \"result\"", "\"kind\": \"code\"", "top-p also shows the code of top_p_mask"},
 };
 
