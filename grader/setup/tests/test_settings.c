@@ -3,8 +3,9 @@
 
 /* env -i leaves out the settings of the make that runs the tests. */
 #define MAKE "env -i PATH=\"$PATH\" make -C \"$TOP\" --no-print-directory "
-/* This reads the makefiles, and stops before it builds anything. */
-#define TRY "echo '$(error accepted)' | " MAKE "-f Makefile -f - "
+/* This reads the makefiles, and stops before it builds anything. Stopped so under -f -, make would
+ * leave its copy of the input in /tmp. */
+#define TRY "echo '$(error accepted)' | " MAKE "-f Makefile -f /dev/stdin "
 
 static const char *const refusals[][2] = {
     {"generate TEMP=0", "Did you mean TEMPERATURE?"},
@@ -73,8 +74,8 @@ END_TEST
 
 START_TEST(a_setting_in_the_environment_is_pointed_out)
 {
-    assert_run(2,
-               "echo '$(error accepted)' | env -i LESSON=5 make -C \"$TOP\" -f Makefile -f - hint");
+    assert_run(2, "echo '$(error accepted)' | env -i LESSON=5 make -C \"$TOP\" -f Makefile "
+                  "-f /dev/stdin hint");
     assert_has(output, "make hint LESSON=...");
     assert_has(output, "*** accepted");
 }
