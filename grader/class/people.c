@@ -2,6 +2,7 @@
 
 #include "class/groups.h"
 #include "class/match.h"
+#include "core/base/text.h"
 
 enum {
     NAMED = 10 /* in a message */

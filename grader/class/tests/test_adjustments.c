@@ -202,11 +202,11 @@ END_TEST
 START_TEST(moodles_own_deadlines_count_in_any_language)
 {
     static const char *const sheets[][5] = {
-        {"Identifier,Full name,Status,Allow submissions from,Due date,Cut-off date,Grade,Maximum "
-         "grade,Last modified (submission),Last modified (grade)",
+        {("Identifier,Full name,Status,Allow submissions from,Due date,Cut-off date,Grade,Maximum "
+          "grade,Last modified (submission),Last modified (grade)"),
          "Participant ", "Submitted for grading", "Extension granted until", "March"},
-        {"ID,Vollständiger Name,Status,Abgabebeginn,Fälligkeitsdatum,Letzte Abgabe,Bewertung,"
-         "Bestwertung,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)",
+        {("ID,Vollständiger Name,Status,Abgabebeginn,Fälligkeitsdatum,Letzte Abgabe,Bewertung,"
+          "Bestwertung,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)"),
          "Teilnehmer/in", "Zur Bewertung abgegeben", "Verlängert bis", "März"}};
     static const struct {
         const char *name;
