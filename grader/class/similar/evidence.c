@@ -55,12 +55,12 @@ static char *lessons_text(const struct run *run, const struct pair *pair, bool w
 
 static char *kinds_text(const struct pair *pair)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(pair->twins ? "all their code" : NULL);
     for (guint kind = 0; kind < TRAIT_KEY; kind++) {
         guint parts = 0;
         for (guint m = 0; m < pair->matches->len; m++)
             parts |= match_at(pair, m)->likeness.parts[kind];
-        if (parts)
+        if (parts && !(pair->twins && kind == TRAIT_CODE))
             g_string_append_printf(text, "%s%s", text->len ? ", " : "", kind_words[kind]);
     }
     return g_string_free(text->len ? text : g_string_append(text, "ordinary choices"), FALSE);
@@ -244,14 +244,16 @@ static void add_list(GString *page, const struct comparison *comparison)
     if (comparison->pairs->len > PAIRS_SHOWN)
         html_add(page, "<p>%u more pairs are in similar.csv.</p>\n",
                  comparison->pairs->len - PAIRS_SHOWN);
-    html_add(page,
-             "<p class=\"quiet small\">Strength is the evidence as a multiple of the least that is "
-             "listed; it is no probability. Pairs that are linked through a student have one ring "
-             "number. Below, a shaded line ends a run of code or words that both files have and "
-             "the course does "
-             "not. The number beside it says how many submissions have that run, and the shade is "
-             "dark if at most %d do.</p>\n",
-             RING_MOST);
+    html_add(
+        page,
+        "<p class=\"quiet small\">Strength is the evidence as a multiple of the least that is "
+        "listed; it is no probability. Pairs that are linked through a student have one ring "
+        "number. Ordinary choices are each common in this class, but few students make the "
+        "same ones throughout. Below, a shaded line ends a run of code or words that both files "
+        "have and the course does not. The number beside it says how many submissions have that "
+        "run, and the shade is "
+        "dark if at most %d do.</p>\n",
+        RING_MOST);
 }
 
 static void add_cautions(GString *page, guint students)

@@ -406,11 +406,22 @@ static double lesson_agreement(double odds)
     return log2(1 - LESSON_COPIED + LESSON_COPIED * odds);
 }
 
+guint index_twin_lessons(const struct trait_index *index, guint one, guint other)
+{
+    guint count = 0;
+    for (guint lesson = 0; lesson < index_lessons(index); lesson++) {
+        const struct file *mine = file_of(index, one, lesson);
+        if (mine->code != file_of(index, other, lesson)->code)
+            return 0;
+        count += mine->start != mine->end;
+    }
+    return count;
+}
+
 struct likeness index_compare(struct trait_index *index, guint one, guint other, guint lesson)
 {
     struct likeness likeness = {0};
     const struct file *mine = file_of(index, one, lesson), *theirs = file_of(index, other, lesson);
-    likeness.same_code = mine->code == theirs->code;
     if (mine->start == mine->end || theirs->start == theirs->end)
         return likeness;
     focus_on(index, one);

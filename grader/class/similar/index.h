@@ -73,7 +73,6 @@ struct likeness {
      * differ, or has more than a few holders. */
     double confined[MEDIA], scattered[MEDIA];
     double ordinary_agreement; /* in the code of the parts that have no confined code */
-    bool same_code;            /* also if neither has a file */
     double share;              /* of the shorter file's own work */
     guint holders;             /* of the rarest trait that they share; 0 if there is none */
     /* For each kind of trait, a bit for each part in which they share a rare one. */
@@ -82,6 +81,9 @@ struct likeness {
 
 /* Quickest when many calls in a row have the same `one`. */
 struct likeness index_compare(struct trait_index *index, guint one, guint other, guint lesson);
+
+/* In how many lessons two students have work, if their code is the same in every lesson; else 0. */
+guint index_twin_lessons(const struct trait_index *index, guint one, guint other);
 
 /* A table from each line of other's file that has a trait of one's, to the fewest holders of such a
  * trait. Both are kept in pointers. */

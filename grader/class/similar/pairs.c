@@ -10,7 +10,8 @@
 #include <math.h>
 
 /* All in bits. The bar for agreement is log2 of the number of pairs, plus the margin. Each
- * further lesson raises it, since it is one more place for two students' habits to meet. */
+ * further lesson raises it, since it is one more place for two students' habits to meet. Twins in
+ * several lessons are spared both: habits alone seldom leave no difference at all. */
 #define AGREEMENT_MARGIN 4.0
 #define AGREEMENT_LEAST 18.0
 #define AGREEMENT_PER_LESSON 1.0
@@ -113,14 +114,13 @@ static double add_candidate(struct search *search, guint one, guint other, guint
     struct candidate candidate = {.one = one, .other = other};
     struct pair_standing *mine = &search->standings[one], *theirs = &search->standings[other];
     bool whole = count == index_lessons(search->index);
-    bool same_code = true;
+    bool same_code = index_twin_lessons(search->index, one, other) > 0;
     double shared = 0, confined = 0, scattered[MEDIA] = {0};
     for (guint lesson = first; lesson < first + count; lesson++) {
         struct likeness likeness = index_compare(search->index, one, other, lesson);
         candidate.agreement += likeness.agreement;
         raise_to(candidate.passages, likeness.passages);
         shared = fmax(shared, likeness.with_common[FOR_CLOSE]);
-        same_code &= likeness.same_code;
         raise_standing(mine, &likeness);
         raise_standing(theirs, &likeness);
         for (guint m = 0; m < MEDIA; m++) {
@@ -181,8 +181,10 @@ static double habits_allowance(const struct search *search, guint one, guint oth
 static double agreement_bar(const struct search *search, guint one, guint other)
 {
     double size = search->size;
-    double chance = fmax(AGREEMENT_LEAST, log2(size * (size - 1) / 2) + AGREEMENT_MARGIN);
-    return chance + habits_allowance(search, one, other) +
+    double pairs = log2(size * (size - 1) / 2), habits = habits_allowance(search, one, other);
+    if (index_twin_lessons(search->index, one, other) > 1)
+        return fmax(AGREEMENT_LEAST, pairs) + habits;
+    return fmax(AGREEMENT_LEAST, pairs + AGREEMENT_MARGIN) + habits +
            AGREEMENT_PER_LESSON * (index_lessons(search->index) - 1);
 }
 
@@ -299,12 +301,12 @@ static struct pair judge(const struct search *search, guint one, guint other)
 {
     struct pair pair = {.one = MIN(one, other),
                         .other = MAX(one, other),
+                        .twins = index_twin_lessons(search->index, one, other) > 0,
                         .matches = g_array_new(FALSE, FALSE, sizeof(struct lesson_match))};
     double bar = agreement_bar(search, one, other);
     double by_agreement = 0, by_passages = 0, by_remarks = 0, shared = 0;
     double confined[MEDIA] = {0}, ordinary = 0;
     guint lessons_shared = 0;
-    bool same_code = true;
     for (guint lesson = 0; lesson < index_lessons(search->index); lesson++) {
         struct likeness likeness = index_compare(search->index, one, other, lesson);
         double agreement = likeness.agreement / bar;
@@ -318,7 +320,6 @@ static struct pair judge(const struct search *search, guint one, guint other)
             confined[m] += likeness.confined[m];
         ordinary += likeness.ordinary_agreement;
         lessons_shared += likeness.holders > 0;
-        same_code &= likeness.same_code;
         struct lesson_match match = {lesson, likeness, fmax(fmax(agreement, passages), remarks)};
         match.strength =
             fmax(match.strength,
@@ -328,14 +329,14 @@ static struct pair judge(const struct search *search, guint one, guint other)
     }
     g_array_sort(pair.matches, compare_matches);
     /* Among many students, some two agree in much and yet not in all. */
-    if (!same_code && confined[IN_CODE] + confined[IN_COMMENTS] < PASSAGES_IGNORED)
+    if (!pair.twins && confined[IN_CODE] + confined[IN_COMMENTS] < PASSAGES_IGNORED)
         by_agreement *= 0.8;
     /* The two rest partly on the same lines, so the lesser counts by half. */
     pair.strength = fmax(by_agreement, by_passages) + fmax(0, fmin(by_agreement, by_passages)) / 2;
-    if (same_code)
+    if (pair.twins)
         pair.strength = fmax(pair.strength, by_remarks);
     /* To be twins in one lesson alone is too often chance. */
-    if (same_code && lessons_shared > 1)
+    if (pair.twins && lessons_shared > 1)
         pair.strength = fmax(pair.strength, shared / fmax(TWINS_LEAST, 2.5 * search->usual_apart));
     ordinary = fmin(ordinary, fmax(0, ordinary - habits_allowance(search, one, other)));
     pair.strength = fmax(pair.strength, mark_strength(search, confined, ordinary));

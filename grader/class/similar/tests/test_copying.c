@@ -80,6 +80,12 @@ START_TEST(no_disguise_hides_a_copy_or_a_ring)
     g_autoptr(GArray) pairs =
         pairs_among(taught, lessons, (char *[]){(char *)own_code, reordered}, 2);
     ck_assert_uint_eq(pairs->len, 1);
+    ck_assert(g_array_index(pairs, struct pair, 0).twins);
+
+    g_autofree char *changed = text_replace(own_code, "-17", "-18");
+    g_autoptr(GArray) near = pairs_among(taught, lessons, (char *[]){(char *)own_code, changed}, 2);
+    ck_assert_uint_eq(near->len, 1);
+    ck_assert(!g_array_index(near, struct pair, 0).twins);
 }
 END_TEST
 
@@ -299,7 +305,7 @@ START_TEST(the_instructor_alone_sees_the_evidence)
     write_text("work/ed/top_p.c", stub);
     assert_run(0, GRADE "--from=work");
     assert_file_has("out/similar.csv", "shared\n'=bob,ann,");
-    assert_file_has("out/similar.csv", ",1,05-top-p,\"code, comments, wrong output\"\n");
+    assert_file_has("out/similar.csv", ",1,05-top-p,\"all their code, comments, wrong output\"\n");
     assert_file_has("out/index.html", "<a href=\"similar.html\">Similar work</a>: 1 pair ");
     assert_file_has("out/similar.html", "data-holders=\"2\">    // think of a bucket");
     assert_file_has("out/similar.html", "&lt;b&gt;overflows");
