@@ -44,7 +44,9 @@ static void add_totals(GString *page, const struct run *run)
                  "<p class=\"advice\"><a href=\"#notes\">%zu thing%s to look at</a> before "
                  "you publish the grades.</p>\n",
                  notes, notes == 1 ? "" : "s");
-    html_add(page, "<p><a href=\"similar.html\">Similar work</a>: %u pair%s to look at.</p>\n",
+    html_add(page,
+             "<p><a href=\"similar.html\">Similar work</a>: %u pair%s to look at. Copies of a few "
+             "lines often go unseen.</p>\n",
              run->similar_pairs, run->similar_pairs == 1 ? "" : "s");
 }
 

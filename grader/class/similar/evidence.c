@@ -244,16 +244,15 @@ static void add_list(GString *page, const struct comparison *comparison)
     if (comparison->pairs->len > PAIRS_SHOWN)
         html_add(page, "<p>%u more pairs are in similar.csv.</p>\n",
                  comparison->pairs->len - PAIRS_SHOWN);
-    html_add(
-        page,
-        "<p class=\"quiet small\">Strength is the evidence as a multiple of the least that is "
-        "listed; it is no probability. Pairs that are linked through a student have one ring "
-        "number. Ordinary choices are each common in this class, but few students make the "
-        "same ones throughout. Below, a shaded line ends a run of code or words that both files "
-        "have and the course does not. The number beside it says how many submissions have that "
-        "run, and the shade is "
-        "dark if at most %d do.</p>\n",
-        RING_MOST);
+    html_add(page,
+             "<p class=\"quiet small\">Strength is the evidence as a multiple of what it takes to "
+             "be listed; it is no probability. Pairs that are linked through a student have one "
+             "ring number. To share <i>all their code</i> is to differ only in layout, names and "
+             "comments. <i>Ordinary choices</i> are each common in this class, but few students "
+             "make the same ones throughout. Below, a shaded line ends a run of code or words that "
+             "both files have and the course does not. The number beside it says how many "
+             "submissions have that run, and the shade is dark if at most %d do.</p>\n",
+             RING_MOST);
 }
 
 static void add_cautions(GString *page, guint students)
@@ -268,10 +267,11 @@ static void add_cautions(GString *page, guint students)
         "<p><b>What it cannot show.</b> That anyone cheated, or who copied from whom. The same "
         "tutor, chatbot or web page, work together that you allowed, and one person under two "
         "names all look like this. Read the files and talk to both students first.%s</p>\n"
-        "<p><b>What it misses.</b> Copies of ordinary right answers, or from outside the class; "
-        "copies of a few lines, if the class is small or varied; copies that were rewritten; and "
-        "what more than about "
-        "%d students, or a large part of the class, have in common.</p>\n",
+        "<p><b>What it misses.</b> Many copies of a few lines, in a class of any size: where "
+        "blanks are short, independent answers are just as alike. It also misses copies from "
+        "outside the class, copies that were rewritten, and what more than about %d students, or a "
+        "large part of the class, have in common. An empty list does not show that nobody "
+        "copied.</p>\n",
         students < 30 ? " In a class this small, little is known of what is usual." : "",
         RING_MOST);
 }

@@ -12,7 +12,7 @@ struct lesson_match {
 
 struct pair {
     guint one, other; /* one < other */
-    double strength;  /* the evidence, as a multiple of the least that is listed */
+    double strength;  /* the evidence, as a multiple of what it takes to be listed */
     bool twins;       /* whether their code is the same throughout */
     guint ring;       /* from 1, and the same for all pairs that are linked through a student */
     GArray *matches;  /* of struct lesson_match, the strongest first */
