@@ -46,7 +46,8 @@ spare-results:
 .PHONY: bench-class bench-similar
 ifeq ($(SYSTEM),linux)
 $B/tests/class_%: LIBS = $(CLASS_LIBS)
-$(call tests,class,grader/class/tests,$B/obj/grader/class/tests/work.o $(CLASS_OBJECTS) $(PACK))
+CLASS_FIXTURES := $(call objects,grader/class/tests/work.c grader/class/tests/assignment.c)
+$(call tests,class,grader/class/tests,$(CLASS_FIXTURES) $(CLASS_OBJECTS) $(PACK))
 
 .PHONY: test-term
 PROGRAMS += $B/tests/class_term
