@@ -57,11 +57,12 @@ lint-strict:
 	@$(MAKE) -s programs VARIANT=strict
 	@sh grader/lint/circles.sh build/strict $(filter %.c,$(C_FILES))
 
-# make lint-tidy ONLY=lib/support checks the files under one path.
+# make lint-tidy ONLY=lib/support checks the files under one path. Each file gets its own process:
+# the analyser keeps the addresses of names from file to file, and then takes one call for another.
 lint-tidy: | $(call needs,lint student instructor live site)
 	@printf '%s\n' $(BASE_FLAGS) $(TIDY_FLAGS) > build/tidy-flags
 	@printf '%s\n' $(filter-out $(TIDY_SKIP),$(filter $(call setting,ONLY)%.c,$(C_FILES))) | \
-	    xargs -n 4 -P $$(getconf _NPROCESSORS_ONLN) sh -c 'report=$$("$$0" --quiet "$$@" -- \
+	    xargs -n 1 -P $$(getconf _NPROCESSORS_ONLN) sh -c 'report=$$("$$0" --quiet "$$@" -- \
 	    $$(cat build/tidy-flags) 2>&1) || { echo "$$report"; exit 1; }' $(call packages,--llvm clang-tidy)
 
 TIDY_FLAGS += -D_GNU_SOURCE $(call package_flags,check jansson)
