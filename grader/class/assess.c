@@ -6,6 +6,7 @@
 #include "class/match.h"
 #include "class/save.h"
 #include "class/seal.h"
+#include "class/zones.h"
 #include "core/base/pool.h"
 
 /* One student's result while it is being made. */
@@ -62,6 +63,8 @@ static void carry_over(const struct assessment *assessment, const struct student
         record_set(&who->attachment, was->attachment);
     if (*was->submitted && (assessment->has_older || !*who->submitted))
         record_set(&who->submitted, was->submitted);
+    if (*was->zone && (assessment->has_older || !*who->zone))
+        record_set(&who->zone, was->zone);
     /* Only a worksheet tells when Moodle's work came, and this run may have none. */
     if (who->source == FROM_MOODLE && !assessment->has_new) {
         who->late = was->late;
@@ -73,14 +76,15 @@ static void carry_over(const struct assessment *assessment, const struct student
 }
 
 /* Where attempts are dated, the time is that of the latest one of which a file counts. */
-static void date_submission(struct student_result *result)
+static void date_submission(struct student_result *result, GDateTime *due)
 {
     gint64 latest = 0;
     FOR_EACH (const struct history, history, result->histories)
         latest = MAX(latest, json_integer_value(history->upload));
     g_autofree char *time =
         latest ? date_write(latest, result->student.source == FROM_BLACKBOARD) : NULL;
-    record_set(&result->student.submitted, time);
+    g_autofree char *offset = zone_offset(result->student.zone, due);
+    record_printf(&result->student.submitted, "%s%s", time ? time : "", time ? offset : "");
 }
 
 static struct row *assessment_save(struct assessment *assessment)
@@ -90,7 +94,7 @@ static struct row *assessment_save(struct assessment *assessment)
     if (assessment->earlier)
         carry_over(assessment, &assessment->earlier->student, &result->student);
     if (source_dates_attempts(result->student.source))
-        date_submission(result);
+        date_submission(result, assessment->run->deadline.due);
     result_add_up(&result->total);
     return student_save(assessment->run, result, files, assessment->earlier);
 }

@@ -1,5 +1,6 @@
 #include "class/receipts.h"
 
+#include "class/dates.h"
 #include "core/base/text.h"
 
 enum {
@@ -28,11 +29,24 @@ static bool ends_in(const char *text, const char *end)
            text[strlen(text) - strlen(end) - 1] == '_';
 }
 
-/* In any language a receipt starts "Name: Jane Doe (jdoe)" and "Assignment: TITLE". Later lines
- * are not read, since the student writes some of them. */
-static void read_receipt(const char *stem, const struct entry *receipt, struct student *owner)
+/* A file's name has the time without a zone. The receipt's third line has both, and its zone is the
+ * name's if the two times agree. */
+static void read_zone(const char *text, gint64 time, struct student *owner)
 {
-    g_autofree char *text = receipt_text(receipt);
+    g_autofree char *line = text_match(text, "\\A.*\\n.*\\n(.{1,200}?) *$");
+    g_autofree char *zone = line ? text_match(line, " ([A-Z]{3,4}(?:[-+][\\d:]+)?)$") : NULL;
+    g_autofree char *clock =
+        zone ? text_match(line, "(.*?(?::\\d\\d)+(?:[^A-Za-z]*[AP]M\\b)?)") : NULL;
+    g_autofree char *when = time ? date_write(time, true) : NULL;
+    if (clock && date_read(clock) / 60 == time / 60 && g_strcmp0(when, owner->submitted) > 0) {
+        record_set(&owner->submitted, when);
+        record_set(&owner->zone, zone);
+    }
+}
+
+/* In any language a receipt starts "Name: Jane Doe (jdoe)" and "Assignment: TITLE". */
+static void read_owner(const char *text, const char *stem, struct student *owner)
+{
     g_autofree char *name = text_match(text, "\\A.*?(?::|：) *(.*?)(?: *\\([^()\\n]*\\))? *$");
     g_autofree char *user = text_match(text, "\\A.*\\(([^()\\n]+)\\) *$");
     g_autofree char *title = text_match(text, "\\A.*\\n.*?(?::|：) *(.+?) *$");
@@ -53,8 +67,13 @@ void receipts_add(GHashTable *owners, const struct download_name *name, const st
 {
     if (!g_hash_table_contains(owners, name->name))
         g_hash_table_insert(owners, g_strdup(name->name), record_new(&student_schema));
-    if (name->is_receipt)
-        read_receipt(name->name, entry, g_hash_table_lookup(owners, name->name));
+    if (!name->is_receipt)
+        return;
+    /* Only the first lines are read, since the student writes some of the rest. */
+    g_autofree char *text = receipt_text(entry);
+    struct student *owner = g_hash_table_lookup(owners, name->name);
+    read_owner(text, name->name, owner);
+    read_zone(text, (gint64)name->upload, owner);
 }
 
 /* Without a receipt, the title is that of the other receipts, or else what all the names share. */

@@ -6,8 +6,8 @@
 #include "class/download_name.h"
 #include "class/entries.h"
 
-/* A table from each "TITLE_USERNAME" to a struct student, who has only an id, a name and a sender.
- */
+/* A table from each "TITLE_USERNAME" to a struct student, who has only an id, a name, a sender, and
+ * the time and zone of the latest receipt that gives them. */
 GHashTable *receipts_new(void);
 
 /* Add every name in the download, and then finish the table. */

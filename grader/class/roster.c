@@ -182,6 +182,7 @@ static struct submission *student_named(struct sorter *sorter, enum source sourc
     if (*owner->name)
         record_set(&student->who->name, owner->name);
     record_set(&student->who->sender, owner->sender);
+    record_set(&student->who->zone, owner->zone);
     return student;
 }
 

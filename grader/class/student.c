@@ -23,7 +23,8 @@ DEFINE_SCHEMA(
     {"unsubmitted", TEXT_AT(struct student, unsubmitted)},
     {"status", TEXT_AT(struct student, status)}, {"listed_as", TEXT_AT(struct student, listed_as)},
     {"attachment", TEXT_AT(struct student, attachment)},
-    {"sender", TEXT_AT(struct student, sender)}, {"members", TEXTS_AT(struct student, members)});
+    {"sender", TEXT_AT(struct student, sender)}, {"members", TEXTS_AT(struct student, members)},
+    {"zone", TEXT_AT(struct student, zone)});
 
 bool source_dates_attempts(enum source source)
 {

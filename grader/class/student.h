@@ -28,6 +28,7 @@ struct student {
      * 8601 with no more than the service gives, so it may lack the seconds and the zone. */
     char *submitted;
     char *due;          /* likewise, the deadline that a Moodle worksheet has for them */
+    char *zone;         /* the letters, such as EST, in their latest receipt from Blackboard */
     char *attachment;   /* Canvas's number for a file of the submission, which feedback must name */
     char *listed_as;    /* the name in the download, if a sheet has since given a better one */
     char *status;       /* as an English Moodle worksheet gives it */

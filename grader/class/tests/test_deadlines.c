@@ -162,6 +162,45 @@ START_TEST(times_are_read_as_people_write_them)
 }
 END_TEST
 
+/* Each attempt's name says 18:30:07 on 15 January. */
+START_TEST(blackboards_times_are_in_the_zone_of_the_receipt)
+{
+    static const char *const receipts[][4] = {
+        {"east", "Friday, January 15, 2027 6:30:07 PM EST", "-05:00", "9"},
+        {"narrow", "Friday, January 15, 2027 6:30:07\u202fPM EST", "-05:00", "9"},
+        {"chicago", "Friday, January 15, 2027 6:30:07 PM CST", "-06:00", "9"},
+        {"london", "Friday, 15 January 2027 18:30:07 o'clock GMT", "+00:00", "9"},
+        {"utrecht", "vrijdag 15 januari 2027 18:30:07 uur CET", "+01:00", "9"},
+        {"cairo", "Friday, January 15, 2027 6:30:07 PM GMT+02:00", "+02:00", "10"},
+        {"haifa", "Friday, January 15, 2027 6:30:07 PM IST", "+02:00", "10"},
+        {"unknown", "Friday, January 15, 2027 6:30:07 PM XYZT", "", "10"},
+        {"another_clock", "Friday, January 15, 2027 1:30:07 PM EST", "", "10"},
+    };
+    set_assignment("lessons = 05\\ndue = 2027-01-15 19:00 +02:00\\nlate_percent_per_day = 10");
+    for (size_t i = 0; i < G_N_ELEMENTS(receipts); i++) {
+        const char *user = receipts[i][0];
+        g_autofree char *stem = g_strdup_printf("work/Cut_%s_attempt_2027-01-15-18-30-07", user);
+        g_autofree char *receipt = g_strconcat(stem, ".txt", NULL);
+        g_autofree char *file = g_strconcat(stem, "_top_p.c", NULL);
+        g_autofree char *text =
+            g_strdup_printf("Name: A Student (%s)\r\nAssignment: Cut\r\nDate Submitted: %s\r\n",
+                            user, receipts[i][1]);
+        write_text(receipt, text);
+        write_text(file, right);
+    }
+    /* The second run has the work but not the receipts' dates. */
+    for (int turn = 0; turn < 2; turn++) {
+        assert_run(0, RUN);
+        for (size_t i = 0; i < G_N_ELEMENTS(receipts); i++) {
+            g_autofree char *time = g_strconcat("2027-01-15T18:30:07", receipts[i][2], NULL);
+            assert_grade(receipts[i][0], "submitted", time);
+            assert_grade(receipts[i][0], "score", receipts[i][3]);
+        }
+        assert_run(0, "for f in work/*.txt; do head -n 2 \"$f\" > cut && mv cut \"$f\"; done");
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("deadlines");
@@ -171,5 +210,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, moodles_own_deadlines_count_in_any_language, 0, 2);
     tcase_add_test(tests, a_resubmission_that_was_not_downloaded_goes_to_review);
     tcase_add_test(tests, times_are_read_as_people_write_them);
+    tcase_add_test(tests, blackboards_times_are_in_the_zone_of_the_receipt);
     return suite;
 }
