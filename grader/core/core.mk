@@ -35,6 +35,9 @@ $(filter $B/obj/lib/%/all.unit.o,$(CORE)): FLAGS = $(LIB_FLAGS) $(call package_f
 $B/obj/grader/%.o: FLAGS = $(GRADER_FLAGS)
 # The grader spends its time waiting for the compiler, so optimising it would only slow its build.
 $B/obj/grader/%.o $B/obj/lib/%/all.unit.o: CFLAGS = -Og
+# These have no long loops of their own, and a first `make grade` waits for them.
+$(patsubst %,$B/obj/%/all.unit.o,lib/models/counting grader/student \
+    $(addprefix grader/core/,course run verdict)): CFLAGS = -O0
 
 # The archive's date tells the caches of a new grader.
 $B/libgrader.a: $(CORE)
@@ -99,8 +102,8 @@ TREE_PLUGINS := $(patsubst %.c,$B/plugins/%.so,$(wildcard lessons/*/tree.c))
 # interpreter millions of times, so that alone is optimised.
 INTERPRETER_CORE := $(addprefix grader/core/interpret/,check.c evaluate.c execute.c memory.c)
 DIAGNOSER_OBJECTS := $(call unit,grader/core/interpret/run,$(INTERPRETER_CORE)) \
-    $(call unit,grader/core/interpret,$(filter-out $(INTERPRETER_CORE),$(wildcard grader/core/interpret/*.c))) \
-    $(call unit,grader/core/diagnose)
+    $(call unit,grader/core/diagnose) \
+    $(call unit,grader/core/interpret,$(filter-out $(INTERPRETER_CORE),$(wildcard grader/core/interpret/*.c)))
 $(firstword $(DIAGNOSER_OBJECTS)): CFLAGS = -O2
 DIAGNOSER := $(if $(wildcard grader/diagnoser),$B/bin/diagnose)
 $(if $(DIAGNOSER),$(call program,bin/diagnose,$(call unit,grader/diagnoser),$(DIAGNOSER_OBJECTS)))

@@ -3,7 +3,8 @@
 .PHONY: grade watch hint trace reset debug coverage
 
 $(call program,bin/grader,$(call unit,grader/student))
-STUDENT := $B/bin/grader $(GRADING)
+# The diagnoser has the longest compiles, so it starts first.
+STUDENT := $(DIAGNOSER) $B/bin/grader $(GRADING)
 TIDY_FLAGS += -Igrader/student/standalone
 
 grade: ## Grade your exercises [LESSON=05] [FROM=dir] [JSON=file] [STRICT=1]
