@@ -84,6 +84,18 @@ START_TEST(an_unclear_row_stops_the_run)
 }
 END_TEST
 
+START_TEST(two_assistants_who_add_the_same_both_count_and_are_listed)
+{
+    canvas_class("");
+    write_text("out/adjustments/monday.csv", "student,add\n1,-1\n");
+    write_text("out/adjustments/friday.csv", "student,add\nAnn Roe,-1\n");
+    assert_run(0, RUN_SHEET);
+    assert_grade("roeann_1", "score", "8");
+    assert_has(output, "both count");
+    assert_file_has("out/index.html", "both count");
+}
+END_TEST
+
 START_TEST(an_older_moodle_gives_each_member_of_a_team_a_folder)
 {
     set_assignment("lessons = 05");
@@ -191,6 +203,7 @@ Suite *test_suite(void)
     TCase *tests = add_class_case(suite, "adjustments");
     tcase_add_test(tests, adjustments_reach_every_output_and_outlast_a_regrade);
     tcase_add_test(tests, an_unclear_row_stops_the_run);
+    tcase_add_test(tests, two_assistants_who_add_the_same_both_count_and_are_listed);
     tcase_add_test(tests, an_older_moodle_gives_each_member_of_a_team_a_folder);
     tcase_add_test(tests, a_name_may_change_or_be_typed_plainly);
     tcase_add_test(tests, a_row_of_the_sheet_that_fits_two_submissions_names_neither);
